@@ -1,6 +1,6 @@
 """The FISM filter ``x(t) = eps(t) + sum_j w_j eps(t - j)`` and its inverse, in linear time.
 
-The weights ``w_j = j^(q-1) exp(-j / tau) / Gamma(q)`` are written as a sum of some fifty
+The weights ``w_j = j^(q-1) exp(-j / tau) / Gamma(q)`` are written as a sum of some forty
 exponentials, good to about 1e-12, so that the whole past is carried in as many numbers.
 """
 
@@ -11,14 +11,18 @@ from typing import Any
 import numpy as np
 
 from xclimmem.numerics import lanes
-from xclimmem.numerics.compiling import compiled
+from xclimmem.numerics.compiling import compiled, inner
 from xclimmem.numerics.lanes import WIDTH, load, or_else, splat, store
+from xclimmem.numerics.products import row_products
 
 # Beyond these orders the inverse filter grows without bound.
 LEAST_ORDER, GREATEST_ORDER = -1.0, 2.0
 
 _SPACING = 1 / 3
 _SLOW_MODES = 7
+# So many of the modes are sums of the others, to rounding.
+_REDUNDANT = 12
+_STRIDE, _ROWS = 4, 6
 # A mode of this rate is gone, to rounding, after one step.
 _FASTEST = 34
 # A missing direct response is bridged by the mean of about this many before it.
@@ -40,31 +44,37 @@ class Filter:
 
     Both directions take ``(series, time)`` of at most ``length`` steps, and start each series
     from rest at its first valid value. NaN stays NaN, and the memory is carried across it. An
-    order that is not valid gives NaN.
+    order that is not valid gives NaN. With ``overwrite``, the result may take the input's place.
     """
 
     def __init__(self, q: np.ndarray, tau: np.ndarray | float, length: int) -> None:
         # A few fixed horizons keep a series' result the same whatever its padding.
         horizon = 4096 * 16 ** max(0, math.ceil(math.log(length / 4096, 16)))
-        decay, self._weights = _modes(np.where(is_valid(q), q, np.nan), horizon)
-        self._decay = decay * np.exp(-1 / np.broadcast_to(tau, q.shape))[:, None]
+        orders, which = np.unique(np.where(is_valid(q), q, np.nan), return_inverse=True)
+        decay, weights = _modes(orders, horizon)
+        fading = np.exp(-1 / np.broadcast_to(tau, q.shape))[:, None]
+        self._modes = decay * fading, weights[which] * fading
         self.memory_steps = np.broadcast_to(np.minimum(tau, horizon), q.shape)
 
-    def integrate(self, direct: np.ndarray) -> np.ndarray:
+    def integrate(self, direct: np.ndarray, *, overwrite: bool = False) -> np.ndarray:
         """The series that a direct response causes."""
-        return self._run(direct, inverse=False)
+        return self._run(direct, False, overwrite)
 
-    def invert(self, series: np.ndarray) -> np.ndarray:
+    def invert(self, series: np.ndarray, *, overwrite: bool = False) -> np.ndarray:
         """The direct response that causes a series."""
-        return self._run(series, inverse=True)
+        return self._run(series, True, overwrite)
 
-    def _run(self, values: np.ndarray, inverse: bool) -> np.ndarray:
-        shape = (len(self._weights), values.shape[-1])
-        if values.shape != shape:
-            values = np.broadcast_to(values, shape)
+    def _run(self, values: np.ndarray, inverse: bool, overwrite: bool) -> np.ndarray:
+        (n_series, n_modes), n_steps = self._modes[0].shape, values.shape[-1]
+        given = values
+        if values.shape != (n_series, n_steps):
+            values = np.broadcast_to(values, (n_series, n_steps))
         values = np.require(values, float, ["C", "W"])
-        out = np.empty(shape)
-        _recur(values, self._decay, self._weights, inverse, out)
+        out = values if overwrite or not np.may_share_memory(values, given) else np.empty(values.shape)
+        series = lanes.empty(n_steps + _STRIDE)
+        series[n_steps * WIDTH :] = 0
+        room = lanes.empty(_ROWS * n_modes), series, np.empty(WIDTH, np.int64)
+        _recur(out, values.reshape(-1), self._modes, inverse, room)
         return out
 
 
@@ -86,9 +96,8 @@ class Relaxation(Filter):
         # What each mode has yet to deliver in the first value.
         pending = shares * (lost / rates if averaged else decay)
         self.gain = 1 / (1 - pending.sum(axis=1))
-        weights = pending * lost / decay * self.gain[:, None]
-        padding = [(0, 0), (0, -rates.shape[1] % 4)]
-        self._decay, self._weights = np.pad(decay, padding), np.pad(weights, padding)
+        weights = pending * lost * self.gain[:, None]
+        self._modes = np.ascontiguousarray(decay), np.ascontiguousarray(weights)
         self.memory_steps = memory_steps
 
 
@@ -126,7 +135,7 @@ def _rates(horizon: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 
 
 def _modes(q: np.ndarray, horizon: int) -> tuple[np.ndarray, np.ndarray]:
-    """Write ``w_j`` as ``sum_k weight_k decay_k^j``, for j from 1 to the horizon.
+    """Write ``w_j`` as ``sum_k weight_k decay_k^(j - 1)``, for j from 1 to the horizon.
 
     ``w_j`` is ``sin(pi q) / pi`` times the integral of ``r^-q exp(-r j)`` over all rates r, taken
     here by the trapezoidal rule in log r. The endless tail of slow rates is a power series in j,
@@ -144,60 +153,80 @@ def _modes(q: np.ndarray, horizon: int) -> tuple[np.ndarray, np.ndarray]:
     # Summed term by term, since a matrix product may round differently for each number of rows.
     slow_weights = (moments[:, :, None] * from_moments).sum(axis=1)
     weights = np.hstack([_SPACING * sine * np.exp(np.log(fast) * (1 - q)), slow_weights])
-    return np.exp(-np.concatenate([fast, slow])), weights
+    decay, onto_fewer = _fewer_modes(horizon)
+    return decay, row_products(weights, onto_fewer)
+
+
+@functools.cache
+def _fewer_modes(horizon: int) -> tuple[np.ndarray, np.ndarray]:
+    """The decays that span all `_rates` at whole lags, and the map of weights onto them."""
+    from scipy import linalg
+
+    decay = np.exp(-np.concatenate(_rates(horizon)[:2]))
+    curves = decay ** (np.unique(np.geomspace(1, horizon, 400).round()) - 1)[:, None]
+    sizes, n = np.linalg.norm(curves, axis=0), len(decay) - _REDUNDANT
+    triangle, order = linalg.qr(curves / sizes, mode="r", pivoting=True)
+    shares = np.hstack([np.eye(n), linalg.solve_triangular(triangle[:n, :n], triangle[:n, n:])])
+    return decay[order[:n]], (shares[:, np.argsort(order)] * sizes * decay).T / sizes[order[:n]]
 
 
 @compiled
 def _recur(
     values: np.ndarray,
-    decay: np.ndarray,
-    weights: np.ndarray,
+    flat: np.ndarray,
+    modes: tuple[np.ndarray, np.ndarray],
     inverse: bool,
-    out: np.ndarray,
+    room: tuple[np.ndarray, np.ndarray, np.ndarray],
 ) -> None:
-    n_series, n_steps = values.shape
+    """Filter the rows of ``flat`` into those of ``values``, which may be the same memory."""
+    (n_series, n_steps), (decay, weights), (table, series, starts) = values.shape, modes, room
     n_modes = decay.shape[1]
-    modes, series = lanes.empty(3 * n_modes), lanes.empty(n_steps)
-    flat, starts = values.reshape(-1), np.empty(WIDTH, np.int64)
     for first in range(0, n_series, WIDTH):
-        n = min(WIDTH, n_series - first)
-        modes.fill(0.0)
-        for lane in range(n):
-            for k in range(n_modes):
-                factor = decay[first + lane, k]
-                modes[(3 * k + 1) * WIDTH + lane] = factor
-                modes[(3 * k + 2) * WIDTH + lane] = factor * weights[first + lane, k]
         for lane in range(WIDTH):
-            starts[lane] = (first + min(lane, n - 1)) * n_steps
+            row = first + lane if first + lane < n_series else first
+            starts[lane] = row * n_steps
+            for k in range(n_modes):
+                table[(_ROWS * k + 1) * WIDTH + lane] = decay[row, k]
+                table[(_ROWS * k + 2) * WIDTH + lane] = weights[row, k]
         lanes.interleave(flat, starts, n_steps, series)
-        _advance(series, n_steps, modes, n_modes, inverse)
-        lanes.separate(series, out[first : first + n])
+        _advance(series, n_steps, table, _ROWS * n_modes, inverse)
+        lanes.separate(series, values[first : first + WIDTH])
 
 
-@compiled
+@inner
 def _advance(
-    series: np.ndarray, n_steps: int, modes: np.ndarray, n_modes: int, inverse: bool
+    series: np.ndarray, n_steps: int, table: np.ndarray, n_rows: int, inverse: bool
 ) -> None:
-    """Filter in place. Each mode is three rows: its state, its decay and its weight."""
-    zero, rate = splat(0.0), splat(1 / _BRIDGE_STEPS)
-    memory, recent = zero * load(modes, 2), zero
-    for t in range(n_steps):
-        value = load(series, t)
-        direct = value - memory if inverse else value
-        store(series, t, direct if inverse else value + memory)
-        direct = or_else(direct, recent)
-        recent = recent + rate * (direct - recent)
-        a = b = c = d = zero
-        for row in range(0, 3 * n_modes, 12):
-            a = a + _step(modes, row, direct) * load(modes, row + 2)
-            b = b + _step(modes, row + 3, direct) * load(modes, row + 5)
-            c = c + _step(modes, row + 6, direct) * load(modes, row + 8)
-            d = d + _step(modes, row + 9, direct) * load(modes, row + 11)
-        memory = (a + b) + (c + d)
+    """Filter in place, four steps at a time, which keeps the states in registers for longer.
+
+    Each mode's rows are its state, its decay, and its weights at lags 1 to 4.
+    """
+    w1 = w2 = w3 = recent = zero = splat(0.0)
+    for row in range(0, n_rows, _ROWS):
+        store(table, row, zero)
+        for lag in range(row + 2, row + 5):
+            store(table, lag + 1, load(table, lag) * load(table, row + 1))
+        w1, w2, w3 = w1 + load(table, row + 2), w2 + load(table, row + 3), w3 + load(table, row + 4)
+    for t in range(0, n_steps, _STRIDE):
+        m0 = m1 = m2 = m3 = zero
+        for row in range(0, n_rows, _ROWS):
+            state = load(table, row)
+            m0, m1 = m0 + state * load(table, row + 2), m1 + state * load(table, row + 3)
+            m2, m3 = m2 + state * load(table, row + 4), m3 + state * load(table, row + 5)
+        a, recent = _step(series, t, m0, recent, inverse)
+        b, recent = _step(series, t + 1, m1 + w1 * a, recent, inverse)
+        c, recent = _step(series, t + 2, m2 + w2 * a + w1 * b, recent, inverse)
+        d, recent = _step(series, t + 3, m3 + w3 * a + w2 * b + w1 * c, recent, inverse)
+        for row in range(0, n_rows, _ROWS):
+            keep = load(table, row + 1)
+            store(table, row, (((load(table, row) * keep + a) * keep + b) * keep + c) * keep + d)
 
 
-@compiled
-def _step(modes: np.ndarray, row: int, direct: Any) -> Any:
-    state = load(modes, row) * load(modes, row + 1) + direct
-    store(modes, row, state)
-    return state
+@inner
+def _step(series: np.ndarray, t: int, memory: Any, recent: Any, inverse: bool) -> tuple[Any, Any]:
+    """Write one step's result. Return its direct response, bridged, and their recent mean."""
+    value = load(series, t)
+    direct = value - memory if inverse else value
+    store(series, t, direct if inverse else value + memory)
+    direct = or_else(direct, recent)
+    return direct, recent + splat(1 / _BRIDGE_STEPS) * (direct - recent)

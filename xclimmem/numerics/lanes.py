@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.core.typing.templates import ConcreteTemplate, infer_global
 from numba.extending import intrinsic, lower_builtin, models, register_jitable, register_model
 
@@ -50,6 +51,7 @@ def _define(operation: Callable[..., Any], instruction: str) -> None:
 _define(operator.add, "fadd")
 _define(operator.sub, "fsub")
 _define(operator.mul, "fmul")
+_define(operator.truediv, "fdiv")
 
 
 def _accessors(stride: int) -> tuple[Callable[..., Any], Callable[..., Any]]:
@@ -95,6 +97,29 @@ def _choice(comparison: str, against_second: bool) -> Callable[..., Any]:
 
 # All three give the second value where the first is NaN.
 or_else, lesser, greater = _choice("ord", False), _choice("<", True), _choice(">", True)
+
+
+def _function(name: str) -> Callable[..., Any]:
+    """Generates a call of one of LLVM's own functions."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        kind = ir.FunctionType(_VECTOR, [_VECTOR] * len(arguments))
+        function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}.v{WIDTH}f64")
+        return builder.call(function, arguments)
+
+    return generate
+
+
+@_intrinsic
+def root(typing: Any, value: Any) -> Any:
+    """The square root of each lane."""
+    return _lanes(_lanes), _function("sqrt")
+
+
+@_intrinsic
+def with_sign(typing: Any, size: Any, sign: Any) -> Any:
+    """The size of each lane of a first value, with the sign of a second."""
+    return _lanes(_lanes, _lanes), _function("copysign")
 
 
 @_intrinsic
