@@ -28,10 +28,15 @@ def compiled(function: Function) -> Function:
         return cast(Function, numba.njit(**_OPTIONS)(function))
 
 
-def inner(function: Function) -> Function:
+def routine(function: Function, **options: Any) -> Function:
     """As `compiled`, and quicker to compile, for a function that only compiled code calls."""
-    options: dict[str, Any] = {"no_cpython_wrapper": True, "forceinline": True, "_nrt": False}
+    options |= {"no_cpython_wrapper": True, "_nrt": False}
     return cast(Function, numba.njit(**_OPTIONS, **options)(function))
+
+
+def inner(function: Function) -> Function:
+    """A `routine` that becomes part of its callers."""
+    return routine(function, forceinline=True)
 
 
 class _Waiting(event.Listener):

@@ -66,7 +66,8 @@ def _mean_squares(
         rest = spans.take(~sound)
         members, places = _blocks(rest.lengths, rest.lengths)
         totals = np.zeros((len(members), slots.size, WIDTH))
-        _by_projection(rest.take(members), scales, _bases(tuple(scales), order), slots, totals)
+        bases, room = _bases(tuple(scales), order), (empty(rest.lengths.max()), empty(scales[-1]))
+        _by_projection(rest.take(members), scales, bases, slots, room, totals)
         squares[~sound] = _by_series(totals, places) / steps[~sound]
     return squares
 
@@ -92,12 +93,12 @@ def _bases(scales: tuple[int, ...], order: int) -> np.ndarray:
 
 @compiled
 def _by_projection(
-    spans: Spans, scales: np.ndarray, bases: np.ndarray, slots: Slots, out: np.ndarray
+    spans: Spans, scales: np.ndarray, bases: np.ndarray, slots: Slots, room: tuple[np.ndarray, np.ndarray], out: np.ndarray
 ) -> None:
     """Add each window's explicit residuals to its slot. A block's series have one length."""
     for b in range(len(out)):
-        length = spans.lengths[b, 0]
-        block, profile, column = empty(length), empty(length), 0 * length
+        (block, profile), length = room, spans.lengths[b, 0]
+        column = 0 * length
         interleave(spans.flat, spans.offsets[b], length, block)
         for k, scale in enumerate(scales):
             for from_end in range(2):

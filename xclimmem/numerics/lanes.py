@@ -14,7 +14,7 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.typing.templates import ConcreteTemplate, infer_global
-from numba.extending import intrinsic, lower_builtin, models, register_jitable, register_model
+from numba.extending import intrinsic, lower_builtin, models, register_model
 
 from xclimmem.numerics.compiling import compiled
 
@@ -213,11 +213,17 @@ def load_across(typing: Any, array: Any, offsets: Any, shift: Any) -> Any:
     return result(array, types.UniTuple(types.intp, WIDTH), types.intp), generate
 
 
-@register_jitable
 def empty(rows: int) -> np.ndarray:
-    """Room for some rows of lanes, each within one cache line. Python can call it uncompiled."""
+    """Room for some rows of lanes, each within one cache line."""
     room = np.empty((rows + 1) * WIDTH)
-    return room[(-np.int64(room.ctypes.data) // 8) % WIDTH :]
+    return room[-room.ctypes.data // 8 % WIDTH :][: rows * WIDTH]
+
+
+def zeros(rows: int) -> np.ndarray:
+    """The same, cleared."""
+    room = empty(rows)
+    room[:] = 0
+    return room
 
 
 @compiled
