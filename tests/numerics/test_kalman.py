@@ -12,10 +12,13 @@ def test_the_filter_is_gaussian_conditioning(seed):
     rng = np.random.default_rng(seed)
     variances, values = rng.exponential(1, (4, 5)), rng.normal(size=(4, 90))
     values[rng.random(values.shape) < 0.2], values[:, 70:] = np.nan, np.nan
-    variances[2], values[2] = variances[1], 2 * values[1] + 1  # shares the gains of the row above
-    variances[3] = variances[2]  # does not: it has other gaps
-    start = np.array([0, 7, 7, 7])
-    mean, variance = DampedSum(POLES, variances).predict(values, start, spread=True)
+    values[:, 30], start = np.nan, np.array([0, 7, 7, 20])
+    noise, mean, variance = DampedSum(POLES, variances), values.copy(), np.zeros(values.shape)
+    noise.fill(mean, start, variance)
+    noise.fill(without_variance := values.copy(), start)
+    np.testing.assert_array_equal(without_variance, mean)
+    known = np.isfinite(values)
+    assert (mean[known] == values[known]).all() and not variance[known].any()
     lags = abs(np.arange(90)[:, None] - np.arange(90))
     for row in range(4):
         covariance = (variances[row] * (POLES ** lags[..., None]).real).sum(axis=-1)
@@ -26,6 +29,9 @@ def test_the_filter_is_gaussian_conditioning(seed):
             assert variance[row, t] == pytest.approx(
                 covariance[t, t] - weights @ covariance[seen, t]
             )
+        root = np.linalg.cholesky(covariance[known[row]][:, known[row]])
+        white = np.linalg.solve(root, values[row, known[row]])
+        np.testing.assert_allclose(noise.innovations(values)[row, known[row]], white)
 
 
 def test_the_fit_finds_the_autocovariance_of_an_oscillation_in_white_noise():
@@ -41,4 +47,6 @@ def test_a_series_without_noise_or_values_has_no_variance():
     values = np.array([np.zeros(50), np.full(50, np.nan)])
     noise = DampedSum.fit(POLES, values)
     assert not noise.variances.any()
-    assert not np.any(noise.predict(values, np.zeros(2, int), spread=True))
+    assert np.isnan(noise.innovations(values + 1)).all()
+    noise.fill(values, np.zeros(2, int), variance := np.zeros(values.shape))
+    assert not values.any() and not variance.any()

@@ -13,6 +13,7 @@ from xclimmem.core.formats import require
 from xclimmem.core.lazy.apply import Output, apply
 from xclimmem.core.metadata import describe, difference
 from xclimmem.noise.models import FORMAT, NOISE_MODEL, RECORD_STEP
+from xclimmem.numerics.sharing import by_series
 
 _AUTOREGRESSION = ("standard_deviation", "partial_autocorrelation", "imf")
 _FISM = ("innovation_std", "q", "memory_length")
@@ -132,12 +133,11 @@ def _field(
     from xclimmem.numerics import fields
 
     *parameters, record, keys, samples = arrays
-    # A series' samples are consecutive rows, which share its filter.
-    first = np.r_[True, samples[1:] <= samples[:-1]]
+    first, series = by_series(samples)
     spectrum = power(*(values[first] for values in parameters), size=2 * record.shape[1])
     keys = numerics.streams.derive(keys, samples)
     pattern = record[first].astype(float)
-    return {"noise": fields.draw(spectrum, pattern, first.cumsum() - 1, keys, n_steps)}
+    return {"noise": fields.draw(spectrum, pattern, series, keys, n_steps)}
 
 
 def _autoregressive_power(

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from xclimmem.numerics import (  # noqa: F401
         autoregression,
+        averages,
         dfa,
         fractional,
         gaps,

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core import event
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -37,6 +38,13 @@ def routine(function: Function, **options: Any) -> Function:
 def inner(function: Function) -> Function:
     """A `routine` that becomes part of its callers."""
     return routine(function, forceinline=True)
+
+
+def readable(values: np.ndarray) -> np.ndarray:
+    """Contiguous float64 that is marked read-only, so that any input takes the same machine code."""
+    view = np.ascontiguousarray(values, np.float64).view()
+    view.flags.writeable = False
+    return view
 
 
 class _Waiting(event.Listener):

@@ -52,7 +52,9 @@ class _Room(NamedTuple):
 def update(whole: Whole, values: np.ndarray) -> Updated:
     """The posterior of each row of ``values``."""
     known = np.ascontiguousarray(~np.isnan(values))
-    values = np.where(known, values - np.take_along_axis(values, known.argmax(axis=1)[:, None], 1), 0)
+    values = np.where(
+        known, values - np.take_along_axis(values, known.argmax(axis=1)[:, None], 1), 0
+    )
     known[~known.any(axis=1)] = True
     pattern, weighted = distinct(np.packbits(known, axis=1)).group, values @ whole.precision
     sums = weighted, values @ whole.weighted, np.vecdot(values, weighted)
@@ -114,7 +116,9 @@ def _factorise_gaps(whole: Whole, known: np.ndarray, room: _Room) -> int:
     for i in range(n):
         row = factor[i, i : n + len(gram)]
         for j in range(i, n + len(gram)):
-            row[j - i] = whole.precision[gaps[i], gaps[j]] if j < n else whole.weighted[gaps[i], j - n]
+            row[j - i] = (
+                whole.precision[gaps[i], gaps[j]] if j < n else whole.weighted[gaps[i], j - n]
+            )
         for k in range(i):
             _subtract(row, factor[k, i], factor[k, i:])
         scale = 1 / math.sqrt(row[0])
@@ -207,7 +211,10 @@ def _solve(own: np.ndarray, n: int, stride: int, scale: Any) -> tuple[Any, Any, 
         beside = load(own, i + _BESIDE * stride)
         ratio = beside * inverse
         inverse = splat(1.0) / (load(own, i + _DIAGONAL * stride) + scale - ratio * beside)
-        rest, rise = load(own, i + _ALONG * stride) - ratio * rest, splat(1.0) + ratio * ratio * rise
+        rest, rise = (
+            load(own, i + _ALONG * stride) - ratio * rest,
+            splat(1.0) + ratio * ratio * rise,
+        )
         fitted, trace = fitted + rest * rest * inverse, trace + rise * inverse
         store(own, i + _INVERSE * stride, inverse)
         store(own, i + _RATIO * stride, ratio)
@@ -230,7 +237,9 @@ def _weigh(whole: Whole, room: _Room, stride: int, lane: int, row: int, out: Upd
         scale, dof = found[m, at + _SCALE * WIDTH], whole.noise_dof[m]
         cost = found[m, at + _MISFIT * WIDTH] + dof / scale + (dof + n) * math.log(scale)
         cost += n * math.log(whole.noise_factor[m]) + math.log(dof + n)
-        found[m, evidence] = whole.log_weight[m] + math.log(found[m, at + _VOLUME * WIDTH]) - cost / 2
+        found[m, evidence] = (
+            whole.log_weight[m] + math.log(found[m, at + _VOLUME * WIDTH]) - cost / 2
+        )
         best = found[m, evidence] if m < n_own and found[m, evidence] > best else best
     for m in range(n_own):
         found[m, evidence] = math.exp(found[m, evidence] - best)

@@ -93,7 +93,12 @@ def _bases(scales: tuple[int, ...], order: int) -> np.ndarray:
 
 @compiled
 def _by_projection(
-    spans: Spans, scales: np.ndarray, bases: np.ndarray, slots: Slots, room: tuple[np.ndarray, np.ndarray], out: np.ndarray
+    spans: Spans,
+    scales: np.ndarray,
+    bases: np.ndarray,
+    slots: Slots,
+    room: tuple[np.ndarray, np.ndarray],
+    out: np.ndarray,
 ) -> None:
     """Add each window's explicit residuals to its slot. A block's series have one length."""
     for b in range(len(out)):

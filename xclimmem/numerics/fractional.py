@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from xclimmem.numerics import lanes
-from xclimmem.numerics.compiling import compiled, inner
+from xclimmem.numerics.compiling import compiled, inner, readable
 from xclimmem.numerics.lanes import WIDTH, load, or_else, splat, store
 from xclimmem.numerics.products import row_products
 
@@ -66,15 +66,16 @@ class Filter:
 
     def _run(self, values: np.ndarray, inverse: bool, overwrite: bool) -> np.ndarray:
         (n_series, n_modes), n_steps = self._modes[0].shape, values.shape[-1]
-        given = values
-        if values.shape != (n_series, n_steps):
-            values = np.broadcast_to(values, (n_series, n_steps))
-        values = np.require(values, float, ["C", "W"])
-        out = values if overwrite or not np.may_share_memory(values, given) else np.empty(values.shape)
+        shape, own = (n_series, n_steps), values.flags.carray and values.dtype == float
+        out = values if overwrite and own and values.shape == shape else np.empty(shape)
+        values = np.broadcast_to(values, shape)
+        starts = lanes.row_starts(shape)
+        if not values.strides[0]:
+            values, starts = values[:1], 0 * starts
         series = lanes.empty(n_steps + _STRIDE)
         series[n_steps * WIDTH :] = 0
-        room = lanes.empty(_ROWS * n_modes), series, np.empty(WIDTH, np.int64)
-        _recur(out, values.reshape(-1), self._modes, inverse, room)
+        room = lanes.empty(_ROWS * n_modes), series
+        _recur(readable(values).reshape(-1), starts, self._modes, inverse, room, out)
         return out
 
 
@@ -172,25 +173,24 @@ def _fewer_modes(horizon: int) -> tuple[np.ndarray, np.ndarray]:
 
 @compiled
 def _recur(
-    values: np.ndarray,
     flat: np.ndarray,
+    starts: np.ndarray,
     modes: tuple[np.ndarray, np.ndarray],
     inverse: bool,
-    room: tuple[np.ndarray, np.ndarray, np.ndarray],
+    room: tuple[np.ndarray, np.ndarray],
+    out: np.ndarray,
 ) -> None:
-    """Filter the rows of ``flat`` into those of ``values``, which may be the same memory."""
-    (n_series, n_steps), (decay, weights), (table, series, starts) = values.shape, modes, room
+    (n_series, n_steps), (decay, weights), (table, series) = out.shape, modes, room
     n_modes = decay.shape[1]
     for first in range(0, n_series, WIDTH):
         for lane in range(WIDTH):
             row = first + lane if first + lane < n_series else first
-            starts[lane] = row * n_steps
             for k in range(n_modes):
                 table[(_ROWS * k + 1) * WIDTH + lane] = decay[row, k]
                 table[(_ROWS * k + 2) * WIDTH + lane] = weights[row, k]
-        lanes.interleave(flat, starts, n_steps, series)
+        lanes.interleave(flat, starts[first:], n_steps, series)
         _advance(series, n_steps, table, _ROWS * n_modes, inverse)
-        lanes.separate(series, values[first : first + WIDTH])
+        lanes.separate(series, out[first : first + WIDTH])
 
 
 @inner

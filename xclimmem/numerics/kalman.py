@@ -1,15 +1,20 @@
 """Noise as a sum of decaying and oscillating terms: its fit, and its Kalman forecast."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from xclimmem.numerics.compiling import compiled
+from xclimmem.numerics import lanes
+from xclimmem.numerics.averages import valid_sums
+from xclimmem.numerics.compiling import compiled, inner, readable
+from xclimmem.numerics.lanes import WIDTH, load, or_else, root, splat, store
+from xclimmem.numerics.matrices import clear
 from xclimmem.numerics.processes import Noise
 
 # Stopping early keeps the variance spread over terms that the series cannot tell apart.
 _ITERATIONS = 10
+_STRIDE = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,10 +31,11 @@ class DampedSum(Noise):
     @classmethod
     def fit(cls, poles: np.ndarray, values: np.ndarray) -> Self:
         """Climb Whittle's likelihood of each row from equal variances. NaN is missing."""
-        known = ~np.isnan(values)
-        count = known.sum(axis=1, keepdims=True).clip(1)
-        centred = np.where(known, values - np.nansum(values, axis=1, keepdims=True) / count, 0)
-        power = abs(np.fft.rfft(centred)[:, 1:]) ** 2 / count
+        total, count = valid_sums(values, np.array([0, values.shape[1]]))
+        centred = values - total / count.clip(1)
+        centred[np.isnan(centred)] = 0
+        waves = np.fft.rfft(centred)[:, 1:]
+        power = (waves.real**2 + waves.imag**2) / count.clip(1)
         turn = np.exp(2j * np.pi * np.fft.rfftfreq(values.shape[1])[1:])
         pole = poles[:, None]
         spectra = (1 - abs(pole) ** 2) * sum(abs(1 - pole * t) ** -2 for t in (turn, 1 / turn)) / 2
@@ -47,99 +53,154 @@ class DampedSum(Noise):
     def variance(self) -> np.ndarray:
         return self.variances.sum(axis=1)
 
-    def predict(
-        self, values: np.ndarray, start: np.ndarray, *, spread: bool = False
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """The mean and the variance of each step, given the values from ``start`` up to it.
+    def fill(
+        self, values: np.ndarray, start: np.ndarray, variance: np.ndarray | None = None
+    ) -> None:
+        """Replace each NaN by its mean given the row's values from ``start`` up to it.
 
-        Both are zero before ``start``. After a row's last value the variance needs ``spread``.
+        Before ``start`` that is zero. From there on, ``variance`` gets that of each such step.
+        Both arrays are C-ordered.
         """
-        # An oscillation is a pair of states that turn into each other; only the first is seen.
-        term = np.concatenate([np.arange(len(self.poles)), np.flatnonzero(self.poles.imag)])
-        partner, hidden = term.copy(), np.arange(len(self.poles), len(term))
-        partner[term[hidden]] = hidden
-        keep, turn = self.poles.real[term], self.poles.imag[term]
-        turn[hidden] *= -1
-        mean, variance = np.zeros(values.shape), np.zeros(values.shape)
-        _predict(
-            np.require(values, float, ["C", "W"]),
-            start.astype(np.int64),
-            (keep, turn, partner, len(self.poles)),
-            np.ascontiguousarray(self.variances[:, term]),
-            spread,
-            mean,
-            variance,
+        self._filter(values, start, np.empty((0, 0)) if variance is None else variance, False)
+
+    def innovations(self, values: np.ndarray) -> np.ndarray:
+        """Each value less its mean given those before it, in standard deviations."""
+        found = np.array(values, float, order="C")
+        self._filter(found, np.zeros(len(values), int), np.empty((0, 0)), True)
+        return found
+
+    def _filter(
+        self, values: np.ndarray, start: np.ndarray, variance: np.ndarray, whiten: bool
+    ) -> None:
+        term, states = _states(self.poles, values.shape[1])
+        n, longest = len(term), values.shape[1] - start.min()
+        room = _Room(
+            *map(lanes.empty, (longest, longest, 3 * n, n * n)),
+            np.empty(WIDTH, np.int64),
+            np.empty(n),
         )
-        return mean, variance
+        own = np.ascontiguousarray(self.variances[:, term])
+        _filter(
+            readable(values).reshape(-1),
+            start.astype(np.int64),
+            (own, *states),
+            whiten,
+            room,
+            (values, variance),
+        )
 
 
-Transition = tuple[np.ndarray, np.ndarray, np.ndarray, int]
+class _Room(NamedTuple):
+    """Lanes for a block's values and their variance, and for the states and what is known of them."""
+
+    values: np.ndarray
+    variance: np.ndarray
+    states: np.ndarray
+    known: np.ndarray
+    starts: np.ndarray
+    seen: np.ndarray
+
+
+def _states(poles: np.ndarray, n_steps: int) -> tuple[np.ndarray, tuple[np.ndarray, ...]]:
+    """Each state's term; and what a step keeps of it, with its phase in and between `_STRIDE`s.
+
+    An oscillation is two states that only decay, and are seen through a cosine and a sine.
+    """
+    term = np.concatenate([np.arange(len(poles)), np.flatnonzero(poles.imag)])
+    turn, lag = 1j * np.angle(poles[term]), 0.5j * np.pi * (np.arange(len(term)) >= len(poles))
+    within, between = np.arange(_STRIDE)[:, None], np.arange(0, n_steps, _STRIDE)[:, None]
+    return term, (abs(poles[term]), np.exp(within * turn - lag), np.exp(between * turn))
 
 
 @compiled
-def _predict(
-    values: np.ndarray,
+def _filter(
+    flat: np.ndarray,
     start: np.ndarray,
-    transition: Transition,
-    variances: np.ndarray,
-    spread: bool,
-    mean: np.ndarray,
-    variance: np.ndarray,
+    noise: tuple[np.ndarray, ...],
+    whiten: bool,
+    room: _Room,
+    out: tuple[np.ndarray, np.ndarray],
 ) -> None:
-    keep, turn, partner, n_seen = transition
-    n_steps, n = values.shape[1], len(keep)
-    gains, state, before = np.zeros((n_steps, n)), np.zeros(n), np.zeros(n)
-    for row in range(len(values)):
-        # The samples of one series share their gains.
-        same, stop = row > 0 and start[row] == start[row - 1], 0
-        for i in range(n):
-            same = same and variances[row, i] == variances[row - 1, i]
-            state[i] = 0.0
-        for t in range(start[row], n_steps):
-            same = same and np.isnan(values[row, t]) == np.isnan(values[row - 1, t])
-            stop = stop if np.isnan(values[row, t]) else t + 1
-        if not same:
-            steps = (start[row], n_steps if spread else stop)
-            _gains(values[row], steps, transition, variances[row], gains, variance[row])
-        for t in range(start[row], n_steps):
-            if same:
-                variance[row, t] = variance[row - 1, t]
-            for i in range(n_seen):
-                mean[row, t] += state[i]
-            surprise = values[row, t] - mean[row, t]
+    (variances, keep, within, between), (values, variance) = noise, out
+    (n_series, n_steps), n = values.shape, len(keep)
+    for first in range(0, n_series, WIDTH):
+        count, begin, end = min(WIDTH, n_series - first), n_steps, 0
+        for row in range(first, first + count):
+            stop = n_steps
+            while (
+                stop > end and not len(variance) and values[row, stop - 1] != values[row, stop - 1]
+            ):
+                stop -= 1
+            begin, end = min(begin, start[row]), stop
+        clear(room.states, 3 * n)
+        clear(room.known, n * n)
+        for lane in range(WIDTH):
+            row = first + lane % count
+            room.starts[lane] = row * n_steps + begin
             for i in range(n):
-                before[i] = state[i] if np.isnan(surprise) else state[i] + gains[t, i] * surprise
+                room.states[(n + i) * WIDTH + lane] = variances[row, i]
+        lanes.interleave(flat, room.starts, n_steps - begin, room.values)
+        for lane in range(count):
+            for t in range(start[first + lane] - begin):
+                room.values[t * WIDTH + lane] = np.nan
+        for t in range(begin, n_steps):
             for i in range(n):
-                moved = keep[i] * before[i] + turn[i] * before[partner[i]]
-                state[i] = moved if abs(moved) > 1e-200 else 0.0  # subnormal numbers are slow
+                a, b = within[t % _STRIDE, i], between[t // _STRIDE, i]
+                room.seen[i] = a.real * b.real - a.imag * b.imag
+            _step(room, t - begin, keep, room.seen, t < end, whiten)
+        for lane in range(count):
+            row, own = values[first + lane], start[first + lane]
+            past, future = row[:own], row[own:]
+            for t in range(own):
+                past[t] = past[t] if past[t] == past[t] else 0.0
+            for t in range(len(future)):
+                future[t] = room.values[(own - begin + t) * WIDTH + lane]
+            for t in range(own, variance.shape[1]):
+                variance[first + lane, t] = room.variance[(t - begin) * WIDTH + lane]
 
 
-@compiled
-def _gains(
-    values: np.ndarray,
-    steps: tuple[int, int],
-    transition: Transition,
-    variances: np.ndarray,
-    gains: np.ndarray,
-    variance: np.ndarray,
+@inner
+def _step(
+    room: _Room, t: int, keep: np.ndarray, seen: np.ndarray, learns: bool, whiten: bool
 ) -> None:
-    keep, turn, partner, n_seen = transition
-    n = len(keep)
-    # What is known of the states: their stationary covariance less the present one.
-    known, half, shared = np.zeros((n, n)), np.zeros((n, n)), np.zeros(n)
-    for t in range(steps[0], steps[1]):
+    """The states' rows are their means, their variances, and their covariances with this step.
+
+    ``known`` is the lower half of their stationary covariance less their present one.
+    """
+    states, known, n, value = room.states, room.known, len(keep), load(room.values, t)
+    mean = variance = surprise = zero = splat(0.0)
+    for i in range(n):
+        mean = mean + splat(seen[i]) * load(states, i)
+    if learns:
         for i in range(n):
-            shared[i] = variances[i] if i < n_seen else 0.0
-            for j in range(n_seen):
-                shared[i] -= known[i, j]
-            variance[t] += shared[i] if i < n_seen else 0.0
-        weight = 0.0 if np.isnan(values[t]) or variance[t] <= 0 else 1 / variance[t]
+            weight = splat(seen[i])
+            shared = weight * (load(states, n + i) - load(known, i * n + i))
+            for j in range(i):
+                part = load(known, i * n + j)
+                shared = shared - part * splat(seen[j])
+                store(states, 2 * n + j, load(states, 2 * n + j) - part * weight)
+            store(states, 2 * n + i, shared)
         for i in range(n):
-            gains[t, i] = shared[i] * weight
-            for j in range(n):
-                known[i, j] += gains[t, i] * shared[j]
-        for _ in range(2):
-            for i in range(n):
-                for j in range(n):
-                    half[j, i] = keep[i] * known[i, j] + turn[i] * known[partner[i], j]
-            known, half = half, known
+            variance = variance + splat(seen[i]) * load(states, 2 * n + i)
+        # It is NaN where there is no value, or no noise.
+        precision = splat(1.0) / variance + zero * value / root(variance)
+        for i in range(n):
+            gain, kept = load(states, 2 * n + i) * or_else(precision, zero), splat(keep[i])
+            for j in range(i + 1):
+                part = load(known, i * n + j) + gain * load(states, 2 * n + j)
+                store(known, i * n + j, _flushed(part * kept * splat(keep[j])))
+        surprise = or_else((value - mean) * precision, zero)
+        store(room.variance, t, variance - or_else(variance + zero * value, zero))
+    for i in range(n):
+        state = load(states, i) + surprise * load(states, 2 * n + i)
+        store(states, i, _flushed(state * splat(keep[i])))
+    if whiten:
+        store(room.values, t, (value - mean) / root(variance) + zero / variance)
+    else:
+        store(room.values, t, or_else(value, mean))
+
+
+@inner
+def _flushed(value: Any) -> Any:
+    """Zero in place of what would decay to a subnormal number, as those are slow."""
+    return (value + splat(1e-200)) - splat(1e-200)

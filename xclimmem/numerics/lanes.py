@@ -16,7 +16,7 @@ from numba.core import cgutils
 from numba.core.typing.templates import ConcreteTemplate, infer_global
 from numba.extending import intrinsic, lower_builtin, models, register_model
 
-from xclimmem.numerics.compiling import compiled
+from xclimmem.numerics.compiling import compiled, routine
 
 WIDTH = 8
 _VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
@@ -226,6 +226,11 @@ def zeros(rows: int) -> np.ndarray:
     return room
 
 
+def row_starts(shape: tuple[int, ...]) -> np.ndarray:
+    """Where the rows of a C-ordered array start. The last is repeated to fill its block."""
+    return np.arange(shape[0] + -shape[0] % WIDTH).clip(max=shape[0] - 1) * shape[1]
+
+
 @compiled
 def copy_columns(raw: np.ndarray, out: np.ndarray) -> None:
     """Copy floats whose first axis is contiguous to a C-ordered array, `WIDTH` or more a side."""
@@ -240,7 +245,7 @@ def copy_columns(raw: np.ndarray, out: np.ndarray) -> None:
                 store_at(out, (first + j) * n_steps + t, block[j])
 
 
-@compiled
+@routine
 def interleave(flat: np.ndarray, at: np.ndarray, length: int, block: np.ndarray) -> None:
     """Put the series that start at the first `WIDTH` positions ``at`` side by side in ``block``."""
     offsets = (at[0], at[1], at[2], at[3], at[4], at[5], at[6], at[7])
@@ -254,7 +259,7 @@ def interleave(flat: np.ndarray, at: np.ndarray, length: int, block: np.ndarray)
             block[t * WIDTH + lane] = flat[offsets[lane] + t]
 
 
-@compiled
+@routine
 def separate(block: np.ndarray, out: np.ndarray) -> None:
     """Copy the first lanes of ``block`` to the rows of a C-ordered array."""
     n_rows, length = out.shape

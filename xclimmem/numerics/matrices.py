@@ -20,7 +20,13 @@ def stride_for(n_columns: int) -> int:
 
 @routine
 def add_products(
-    out: np.ndarray, a: np.ndarray, b: np.ndarray, n_rows: int, n_columns: int, depth: int, stride: int
+    out: np.ndarray,
+    a: np.ndarray,
+    b: np.ndarray,
+    n_rows: int,
+    n_columns: int,
+    depth: int,
+    stride: int,
 ) -> None:
     """``out += a.T @ b``, where ``a`` and ``b`` have ``depth`` rows."""
     for i in range(n_rows):

@@ -48,6 +48,12 @@ def distinct(*arrays: np.ndarray) -> Groups:
     return Groups(*np.unique(match, return_inverse=True))
 
 
+def by_series(samples: np.ndarray) -> Groups:
+    """Group a tile's rows by their sample numbers: a series' samples are consecutive rows."""
+    first = np.r_[True, samples[1:] <= samples[:-1]]
+    return Groups(np.flatnonzero(first), first.cumsum() - 1)
+
+
 @functools.lru_cache(32)
 def _factors(size: int) -> np.ndarray:
     return np.random.default_rng(0).bit_generator.random_raw(size) | np.uint64(1)

@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 import xarray as xr
 
+from xclimmem import numerics
 from xclimmem.core.lazy.apply import Output
 from xclimmem.core.metadata import difference, settings
 from xclimmem.core.options import option
@@ -97,10 +98,10 @@ def subtract_baseline(batch: Batch, axis: TimeAxis, baseline: Baseline) -> None:
     level, enough = baseline_mean(batch.values, axis, period)
     lacking = ~enough
     if baseline == "auto":
-        length = axis.steps_in(FALLBACK_YEARS)
-        for start in np.unique(batch.start[lacking & batch.usable]):
-            rows = lacking & (batch.start == start)
-            level[rows] = valid_mean(batch.values[rows, start : start + length])
+        rows = np.flatnonzero(lacking & batch.usable)
+        steps = batch.start[rows, None] + np.arange(axis.steps_in(FALLBACK_YEARS))
+        first = batch.values[rows[:, None], steps.clip(max=axis.size - 1)]
+        level[rows] = valid_mean(np.where(steps < axis.size, first, np.nan))
     else:
         batch.reject(lacking, Flag.NO_BASELINE)
     batch.values -= level[:, None]
@@ -111,13 +112,13 @@ def baseline_mean(
     values: np.ndarray, axis: TimeAxis, period: Period
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each series' mean over a period, and whether it holds enough of that to be a baseline."""
-    level, count = _mean(values[:, axis.window(period)])
+    level, count = _mean(values, axis.window(period))
     return level, count >= _least_steps(period, axis)
 
 
 def valid_mean(values: np.ndarray) -> np.ndarray:
     """The mean of each row's valid values; NaN if it has none."""
-    return _mean(values)[0]
+    return _mean(values, slice(0, values.shape[1]))[0]
 
 
 def _anomalies(batch: Batch, *, axis: TimeAxis, baseline: Baseline) -> dict[str, np.ndarray]:
@@ -130,10 +131,6 @@ def _least_steps(period: Period, axis: TimeAxis) -> float:
     return max(1, years * (int(axis.per_year) or axis.per_year))
 
 
-def _mean(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    total, count = values.sum(axis=1), np.full(len(values), values.shape[1])
-    gappy = np.isnan(total)
-    if gappy.any():
-        total[gappy] = np.nansum(values[gappy], axis=1)
-        count[gappy] = np.isfinite(values[gappy]).sum(axis=1)
-    return total / count, count
+def _mean(values: np.ndarray, window: slice) -> tuple[np.ndarray, np.ndarray]:
+    total, count = numerics.averages.valid_sums(values, np.array([window.start, window.stop]))
+    return total[:, 0] / count[:, 0], count[:, 0]

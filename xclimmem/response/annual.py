@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import xarray as xr
 
+from xclimmem import numerics
 from xclimmem.core.time.axis import TimeAxis
 from xclimmem.prepare.anomalies import PREINDUSTRIAL
 
@@ -66,11 +67,7 @@ def annual_means(values: np.ndarray, axis: TimeAxis) -> np.ndarray:
     """
     if axis.per_year <= 1:
         return values
-    starts = np.flatnonzero(np.diff(axis.years, prepend=0))
-    total, count = np.add.reduceat(values, starts, axis=1), np.diff(starts, append=axis.size)
-    if np.isnan(total).any():
-        known = ~np.isnan(values)
-        total = np.add.reduceat(np.where(known, values, 0), starts, axis=1)
-        count = np.add.reduceat(known.astype(np.int32), starts, axis=1, dtype=np.int32)
+    edges = np.flatnonzero(np.diff(axis.years, prepend=-np.inf, append=np.inf))
+    total, count = numerics.averages.valid_sums(values, edges)
     usual = count.sum(axis=-1, keepdims=True) / (count > 0).sum(axis=-1, keepdims=True)
     return np.where(2 * count >= usual, total / count, np.nan)

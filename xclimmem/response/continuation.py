@@ -21,8 +21,11 @@ def noise_variances(departure: np.ndarray, grid: TimeAxis) -> np.ndarray:
     from xclimmem.numerics.kalman import DampedSum
 
     poles = noise_poles(grid)
-    steps = last_known(departure)[:, None] - np.arange(_steps(FITTED_YEARS, grid))
-    recent = np.where(steps < 0, np.nan, np.take_along_axis(departure, steps.clip(0), axis=1))
+    stops, n = last_known(departure) + 1, _steps(FITTED_YEARS, grid)
+    recent = np.full((len(departure), n), np.nan)
+    for stop in np.unique(stops).tolist():
+        rows = stops == stop
+        recent[rows, : min(n, stop)] = departure[rows, max(0, stop - n) : stop][:, ::-1]
     variances = DampedSum.fit(poles, recent).variances
     year = np.arange(max(1, round(grid.per_year)))
     weights = np.where(year, 2, 1) * (len(year) - year) / len(year) ** 2
@@ -38,22 +41,17 @@ def noise_poles(grid: TimeAxis) -> np.ndarray:
     return np.concatenate([np.exp(-1 / times), [0], np.exp((2j * np.pi - 2) / periods)])
 
 
-def continued(
-    departure: np.ndarray, grid: TimeAxis, variances: np.ndarray, *, spread: bool = False
-) -> tuple[np.ndarray, np.ndarray]:
-    """The departure where it is known, and elsewhere its mean given the last 20 years before.
+def carry_on(
+    departure: np.ndarray, grid: TimeAxis, variances: np.ndarray, variance: np.ndarray | None = None
+) -> None:
+    """Where the departure is not known, write its mean given the last 20 years before.
 
-    The second result is the variance around that, if ``spread`` asks for it.
+    ``variance``, which starts as zeros, is given the variance around that.
     """
     from xclimmem.numerics.kalman import DampedSum
 
     start = (last_known(departure) + 1 - _steps(_REMEMBERED_YEARS, grid)).clip(0)
-    noise = DampedSum(noise_poles(grid), variances)
-    mean, variance = noise.predict(departure, start, spread=spread)
-    known = ~np.isnan(departure)
-    np.copyto(mean, departure, where=known)
-    variance[known] = 0
-    return mean, variance
+    DampedSum(noise_poles(grid), variances).fill(departure, start, variance)
 
 
 def surprises(departure: np.ndarray, grid: TimeAxis, variances: np.ndarray) -> np.ndarray:
@@ -61,8 +59,7 @@ def surprises(departure: np.ndarray, grid: TimeAxis, variances: np.ndarray) -> n
     from xclimmem.numerics.kalman import DampedSum
 
     noise = DampedSum(noise_poles(grid), variances)
-    mean, variance = noise.predict(departure, np.zeros(len(departure)))
-    misses = (departure - mean) / np.sqrt(np.where(variance > 0, variance, np.nan))
+    misses = noise.innovations(departure)
     misses -= valid_mean(misses)[:, None]
     return misses / np.sqrt(valid_mean(misses**2).clip(1e-300))[:, None]
 
@@ -88,7 +85,7 @@ def noise_draws(
 
 def last_known(values: np.ndarray) -> np.ndarray:
     """The position of each row's last value."""
-    return values.shape[1] - 1 - np.isnan(values)[:, ::-1].argmin(axis=1)
+    return values.shape[1] - 1 - np.isnan(values[:, ::-1]).argmin(axis=1)
 
 
 def _steps(years: float, grid: TimeAxis) -> int:

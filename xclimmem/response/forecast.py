@@ -180,9 +180,9 @@ def _forecast(
 ) -> dict[str, np.ndarray]:
     departure = record - forced
     variances = continuation.noise_variances(departure, grid)
-    noise, variance = continuation.continued(departure, grid, variances, spread=True)
+    continuation.carry_on(departure, grid, variances, variance := np.zeros(departure.shape))
     forced = forced[:, -n_ahead:]
-    expected = forced + noise[:, -n_ahead:]
+    expected = forced + departure[:, -n_ahead:]
     spread = np.sqrt(variance[:, -n_ahead:] + _growth(error, record, n_ahead) ** 2) + 0 * forced
     reach = z * np.hypot(spread, level[:, None])
     return {
@@ -219,10 +219,10 @@ def _draw(
     # Noise that knows nothing of the record, plus the forecast of its miss, is a conditional draw.
     stream = streams.derive(keys, samples, 0)
     total = forced + continuation.noise_draws(variances, grid, shocks, stream, forced.shape[1])
-    total += continuation.continued(record - total, grid, variances)[0]
+    continuation.carry_on(miss := record - total, grid, variances)
     normal = streams.normal(streams.derive(keys, samples, 1), 1)
     unknown = np.hypot(_growth(error, record, n_ahead), level[:, None])
-    return {"drawn": total[:, -n_ahead:] + normal * unknown}
+    return {"drawn": total[:, -n_ahead:] + miss[:, -n_ahead:] + normal * unknown}
 
 
 def _growth(error: np.ndarray, record: np.ndarray, n_ahead: int) -> np.ndarray:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Generic, NamedTuple, Self, TypeVar
 
 import numpy as np
 
+from xclimmem import numerics
 from xclimmem.core.time.axis import TimeAxis
 from xclimmem.numerics.mixture import square_root
 from xclimmem.numerics.sharing import distinct
@@ -20,6 +21,8 @@ T = TypeVar("T")
 
 # Correlated errors count towards the earliest of their sources here, so that the variances add up.
 _ORDER = ("forcing", "parameters", "method")
+# So many values stay in the processor's cache.
+_CACHED = 2**15
 
 
 @dataclass(frozen=True)
@@ -62,10 +65,21 @@ class Posterior:
         chosen = self.mean if coefficients is None else coefficients
         return self._on_steps((chosen[:, None] @ self.columns)[:, 0])
 
+    def mean_path(self, rows: np.ndarray) -> np.ndarray:
+        """The mean `path` of some of the series."""
+        columns = self.columns if len(self.columns) == 1 else self.columns[rows]
+        return replace(self, columns=columns).path(self.mean[rows])
+
     def spread(self) -> np.ndarray:
         """Its standard deviation at each step."""
-        variance = np.einsum("...kt,...kt->...t", self.covariance @ self.columns, self.columns)
-        return abs(self._on_steps(np.sqrt(variance.clip(0))))
+        columns = np.broadcast_to(self.columns, (len(self.mean), *self.columns.shape[1:]))
+        variance, at_once = np.empty(columns[:, 0].shape), 1 + _CACHED // columns[0].size
+        for first in range(0, len(variance), at_once):
+            rows = slice(first, first + at_once)
+            products = self.covariance[rows] @ columns[rows]
+            np.einsum("skt,skt->st", products, columns[rows], out=variance[rows])
+        spread = self._on_steps(np.sqrt(variance.clip(0)))
+        return np.abs(spread, out=spread)
 
     def loadings(self, weights: np.ndarray) -> np.ndarray:
         """Each term's share in the sum of the warming with ``weights`` (series, step)."""
@@ -98,7 +112,7 @@ class Posterior:
         )
 
     def _on_steps(self, values: np.ndarray) -> np.ndarray:
-        return values if self.steps is None else np.ascontiguousarray((self.steps @ values.T).T)
+        return values if self.steps is None else numerics.averages.mapped(values, self.steps)
 
 
 def moments_of(

@@ -192,13 +192,16 @@ def normal_point(confidence: float) -> float:
     return NormalDist().inv_cdf(0.5 + as_probability(confidence, "confidence", 0.9) / 2)
 
 
-def _ranged(forced: np.ndarray, reach: np.ndarray) -> dict[str, np.ndarray]:
-    return {"forced": forced, "forced_lower": forced - reach, "forced_upper": forced + reach}
+def _ranged(forced: np.ndarray, spread: np.ndarray, z: float) -> dict[str, np.ndarray]:
+    """``spread`` is overwritten."""
+    spread *= z
+    lower = forced - spread
+    return {"forced": forced, "forced_lower": lower, "forced_upper": np.add(forced, spread, spread)}
 
 
 def _period_mean(posterior: Posterior, weights: np.ndarray, *, z: float) -> dict[str, np.ndarray]:
     mean, variance = posterior.moments(weights)
-    return _ranged(mean, z * np.sqrt(variance))
+    return _ranged(mean, np.sqrt(variance), z)
 
 
 def _series(posterior: Posterior, record: np.ndarray | None, *, z: float) -> dict[str, np.ndarray]:
@@ -206,5 +209,5 @@ def _series(posterior: Posterior, record: np.ndarray | None, *, z: float) -> dic
     direct = posterior.direct(forced)
     series = {"direct_response": direct, "memory_response": forced - direct}
     if record is not None:
-        series["expected"] = sampling.following(record, forced, forced, posterior.response.grid)
-    return _ranged(forced, z * posterior.spread()) | series
+        series["expected"] = sampling.following(record, forced, posterior.response.grid)
+    return _ranged(forced, posterior.spread(), z) | series

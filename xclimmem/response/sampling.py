@@ -13,10 +13,10 @@ from xclimmem.core.draws import series_keys
 from xclimmem.core.lazy.apply import Output
 from xclimmem.core.time.axis import TimeAxis
 from xclimmem.forcing.reading import STEP
-from xclimmem.numerics.sharing import distinct
+from xclimmem.numerics.sharing import Groups, by_series
 from xclimmem.prepare.anomalies import PREINDUSTRIAL, baseline_mean, valid_mean
 from xclimmem.response.annual import ORIGIN
-from xclimmem.response.continuation import continued, noise_variances
+from xclimmem.response.continuation import carry_on, noise_variances
 from xclimmem.response.model import time_of, warming_output
 from xclimmem.response.posterior import Posterior
 from xclimmem.response.presets import Preset, preset_named, preset_of
@@ -82,17 +82,25 @@ def variances(
 
 
 def following(
-    record: np.ndarray, best: np.ndarray, paths: np.ndarray, grid: TimeAxis
+    record: np.ndarray,
+    best: np.ndarray,
+    grid: TimeAxis,
+    drawn: tuple[np.ndarray, Groups] | None = None,
 ) -> np.ndarray:
-    """``paths`` that follow the record to its end and go on from there. ``best`` is their mean."""
-    groups = distinct(record, best)
-    departure = record[groups.first] - best[groups.first]
-    variances = noise_variances(departure, grid)[groups.group]
-    has_level = baseline_mean(departure, grid, PREINDUSTRIAL)[1][groups.group]
-    departure = record - paths
+    """Paths that follow the record to its end and go on from there.
+
+    They are the ``best`` ones, or those ``drawn`` around them, with the series of each.
+    """
+    paths, (first, series) = drawn or (best, (slice(None), slice(None)))
+    departure = record[first] - best
+    variances = noise_variances(departure, grid)[series]
+    late = ~baseline_mean(departure, grid, PREINDUSTRIAL)[1][series]
+    departure = departure if drawn is None else record - paths
     # A record that misses 1850-1900 has no level of its own, and takes that of each path.
-    departure[~has_level] -= np.nan_to_num(valid_mean(departure[~has_level]))[:, None]
-    return paths + continued(departure, grid, variances)[0]
+    if late.any():
+        departure -= np.nan_to_num(valid_mean(departure) * late)[:, None]
+    carry_on(departure, grid, variances)
+    return np.add(departure, paths, out=departure)
 
 
 def _residual(scenario: Scenario) -> xr.DataArray:
@@ -162,13 +170,14 @@ class _Sampler:
         noise_keys, keys = _streams(draws.keys, samples)
         normals = numerics.streams.normal(keys, len(posterior.sources))
         total = posterior.path(posterior.draw(normals, self.sources))
-        response = posterior.response
+        response, groups = posterior.response, by_series(samples)
         if draws.residual is not None:
-            groups = distinct(draws.residual)
             pool = numerics.resampling.centred(draws.residual[groups.first])
             total += response.warming(
                 _noise(self.preset, pool, groups.group, noise_keys, response.grid)
             )
         if draws.record is not None:
-            total = following(draws.record, posterior.path(), total, response.grid)
-        return {"drawn": total if draws.weights is None else (total * draws.weights).sum(axis=1)}
+            total = following(
+                draws.record, posterior.mean_path(groups.first), response.grid, (total, groups)
+            )
+        return {"drawn": total if draws.weights is None else np.vecdot(total, draws.weights)}

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from numbers import Real
 from typing import Self, TypeVar, cast
 
@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
+from xclimmem.core.lazy.apply import Output, apply
 from xclimmem.core.missing import screened
 from xclimmem.core.names import time_dim
 from xclimmem.core.options import option
@@ -255,10 +256,19 @@ class TimeAxis:
         while len(left) or not layers:
             position, first = np.full(self.size, -1), np.unique(slots[left], return_index=True)[1]
             position[slots[left[first]]], left = left[first], np.delete(left, first)
-            present = xr.DataArray(position >= 0, dims=self.grid_dim)
-            layer = other.isel({self.grid_dim: position.clip(0)})
-            layers.append(layer if present.all() else layer.where(present))
+            layers.append(self._placed(other, position))
         return layers[0] if len(layers) == 1 else self._agreed(layers, name)
+
+    def _placed(self, other: xr.DataArray, position: np.ndarray) -> xr.DataArray:
+        """The values at these positions, and NaN for -1."""
+        dim = self.grid_dim
+        if position[0] >= 0 and (np.diff(position) == 1).all():
+            return other.isel({dim: slice(position[0], position[-1] + 1)})
+        output = Output(other.attrs, (dim,), np.result_type(other.dtype, np.float32).type)
+        place, given = partial(_take, position=position), other.rename({dim: "given_step"})
+        size = {dim: np.arange(self.size)}
+        found = apply(place, given, core=["given_step"], outputs={"taken": output}, coords=size)
+        return found.taken.drop_vars(dim).transpose(*other.dims).rename(other.name)
 
     def _agreed(self, layers: list[xr.DataArray], name: str) -> xr.DataArray:
         """The one value of each repeated step. On Dask input, a conflict becomes a gap."""
@@ -277,6 +287,16 @@ class TimeAxis:
     def grid_dim(self) -> str:
         """The name of the time dimension of arrays that lie on the grid."""
         return f"{self.dim}_grid"
+
+
+def _take(values: np.ndarray, *, position: np.ndarray) -> dict[str, np.ndarray]:
+    taken = np.full((len(values), len(position)), np.nan)
+    # Whole runs of steps are copied far faster than single ones.
+    steps = np.flatnonzero(position >= 0)
+    breaks = np.flatnonzero((np.diff(steps) != 1) | (np.diff(position[steps]) != 1))
+    for run in np.split(steps, breaks + 1) if len(steps) else ():
+        taken[:, run[0] : run[-1] + 1] = values[:, position[run[0]] : position[run[-1]] + 1]
+    return {"taken": taken}
 
 
 @dataclass(frozen=True)

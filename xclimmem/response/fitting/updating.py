@@ -215,11 +215,14 @@ class _Update:
         forced = mean[:, design.active] @ design.forced
         # A record that misses 1850-1900 takes its level from the fit.
         level, has_baseline = baseline_mean(values, self.axis, PREINDUSTRIAL)
-        level[~has_baseline] = valid_mean(values[~has_baseline] - forced[~has_baseline])
+        misfit = np.subtract(values, forced, out=forced)
+        if not has_baseline.all():
+            level = np.where(has_baseline, level, valid_mean(misfit))
         values -= level[:, None]
+        misfit -= level[:, None]
         response = self.basis.kind(np.tile(self.shape, (len(values), 1)), self.grid)
-        residual = response.filter.invert(np.subtract(values, forced, out=forced))
-        direct = np.matmul(mean[:, design.active], design.direct, out=forced)
+        residual = response.filter.invert(misfit, overwrite=True)
+        direct = mean[:, design.active] @ design.direct
         direct += residual
         return {
             "coefficient": mean,
