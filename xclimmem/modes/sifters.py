@@ -92,30 +92,32 @@ class Sifter:
         """Split any number of series along the last axis. All get the noise of this key."""
         *shape, n = values.shape
         rows, kept = values.reshape(-1, n), count_modes(n) if keep_modes else 0
-        # EMD-signal's thresholds are absolute, so both engines see standardised series.
         mean = rows.mean(axis=1, keepdims=True)
-        spread = rows.std(axis=1, keepdims=True) * (np.ptp(rows, axis=1, keepdims=True) > 0)
-        standard = (rows - mean) / np.where(spread, spread, 1)
+        centred, unit = rows - mean, np.ones((len(rows), 1))
+        if self.engine == "pyemd":  # its thresholds are absolute
+            np.copyto(unit, centred.std(axis=1, keepdims=True), where=np.ptp(rows, 1, keepdims=True) > 0)
+            centred /= unit
         if n < LEAST_STEPS:
-            modes, trend = Split.zeros(rows, kept).modes, standard
+            modes, trend = Split.zeros(rows, kept).modes, centred
         elif not self.pairs:
-            modes, trend = self._plain(standard, count_modes(n), kept)
+            modes, trend = self._plain(centred, count_modes(n), kept)
         else:
-            modes, trend = (self._by_stages if self.adaptive else self._ensemble)(
-                standard, key, kept
-            )
-        modes *= spread[:, None]
-        return Split(modes.reshape(*shape, kept, n), (trend * spread + mean).reshape(values.shape))
+            average = self._by_stages if self.adaptive else self._ensemble
+            modes, trend = average(centred, key, kept)
+        if self.engine == "pyemd":
+            modes, trend = modes * unit[:, None], trend * unit
+        return Split(modes.reshape(*shape, kept, n), (trend + mean).reshape(values.shape))
 
     def _plain(self, values: np.ndarray, n_modes: int, kept: int) -> Split:
-        split = Split.zeros(values, kept)
-        self._sift(np.array(values[:, None], order="C"), n_modes, split)
+        split = Split(np.empty((len(values), kept, values.shape[1])), np.empty(values.shape))
+        self._sift(values[:, None], n_modes, split, add=False)
         return split
 
     def _ensemble(self, values: np.ndarray, key: np.uint64, kept: int) -> Split:
         total, n = Split.zeros(values, kept), values.shape[1]
+        sizes = values.std(axis=1) * (np.ptp(values, axis=1) > 0)
         for draws in self._draws(key, n):
-            self._add_trials(values, np.ones(len(values)), draws, count_modes(n), total)
+            self._add_trials(values, sizes, draws, count_modes(n), total)
         return Split(*(part / (2 * self.pairs) for part in total))
 
     def _by_stages(self, values: np.ndarray, key: np.uint64, kept: int) -> Split:
@@ -155,15 +157,17 @@ class Sifter:
         for row, size in enumerate(sizes):
             trials = self.noise * size * signed
             trials += values[row]
-            self._sift(trials, n_modes, Split(*(part[row : row + 1] for part in total)))
+            self._sift(trials, n_modes, Split(*(part[row : row + 1] for part in total)), add=True)
 
-    def _sift(self, trials: np.ndarray, n_modes: int, total: Split) -> None:
+    def _sift(self, trials: np.ndarray, n_modes: int, total: Split, *, add: bool) -> None:
         if self.engine == "pyemd":
+            if not add:
+                total.modes[:], total.trend[:] = 0, 0
             _sift_with_pyemd(trials, n_modes, total, self.options)
         else:
             from xclimmem.numerics.sifting import sift
 
-            sift(trials, n_modes, *total)
+            sift(trials, n_modes, *total, add=add)
 
 
 def _sift_with_pyemd(

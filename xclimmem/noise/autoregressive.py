@@ -1,8 +1,9 @@
 """Fit an autoregression to a series, or to each of its modes."""
 
+from collections.abc import Callable
 from functools import partial
 from numbers import Integral
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import xarray as xr
@@ -10,7 +11,7 @@ import xarray as xr
 from xclimmem import numerics
 from xclimmem.core.lazy.apply import Output
 from xclimmem.core.metadata import describe, difference
-from xclimmem.core.series import Batch, Deseasonalize, along_time
+from xclimmem.core.series import Batch, Deseasonalize
 from xclimmem.core.time.axis import TimeAxis
 from xclimmem.modes.emd import imf_coordinate, require_steps
 from xclimmem.modes.records import bridged, by_span
@@ -23,7 +24,15 @@ LEAST_STEPS = 16
 _BIC_LAGS = 10
 
 
-def fit_autoregressions(
+class Fit(NamedTuple):
+    """What `along_time` needs to fit one kind of noise."""
+
+    function: Callable[[Batch], dict[str, np.ndarray]]
+    outputs: dict[str, Output]
+    coords: dict[str, xr.Variable]
+
+
+def autoregressions(
     x: xr.DataArray,
     axis: TimeAxis,
     deseasonalize: Deseasonalize,
@@ -32,7 +41,7 @@ def fit_autoregressions(
     method: Method,
     order: Order = 1,
     conserve_variance: bool = False,
-) -> xr.Dataset:
+) -> Fit:
     if method not in ("burg", "yule_walker"):
         raise ValueError(f'method must be "burg" or "yule_walker", not {method!r}.')
     if order != "bic" and (not isinstance(order, Integral) or order < 1):
@@ -45,7 +54,7 @@ def fit_autoregressions(
     imf = imf_coordinate(axis.size)[: None if by_mode else 1]
     if conserve_variance:
         imf = xr.Variable("imf", np.r_[0, imf.values], imf.attrs)
-    return along_time(
+    return Fit(
         partial(
             _autoregressions,
             axis=axis,
@@ -55,9 +64,7 @@ def fit_autoregressions(
             conserve=conserve_variance,
             **options,
         ),
-        x,
-        axis=axis,
-        outputs={
+        {
             "standard_deviation": Output(difference("standard deviation of the mode", x), each),
             "partial_autocorrelation": Output(describe("partial autocorrelation"), by_lag),
             "coefficient": Output(describe("autoregressive coefficient"), by_lag),
@@ -65,8 +72,7 @@ def fit_autoregressions(
             "order": Output(describe("number of lags in use"), each, np.int32),
             "period": Output(describe("mean period of the mode", "year"), each),
         },
-        deseasonalize=deseasonalize,
-        coords={
+        {
             "imf": imf,
             "lag": xr.Variable("lag", np.arange(1, lags + 1), describe("lag, in steps")),
         },
@@ -92,7 +98,8 @@ def _autoregressions(
     spread, period = np.full(shape, np.nan), np.full(shape, np.nan)
     partials = np.full((*shape, options["lags"]), np.nan)
     for rows, span in by_span(batch, axis, least):
-        values = bridged(batch.values[rows, span])
+        values = batch.values[rows, span]
+        values = bridged(values) if (batch.n_valid[rows] < values.shape[1]).any() else values
         modes = Sifter()(values).modes if by_mode else detrended(values)[:, None]
         periods = mode_periods(modes)
         kept = periods <= values.shape[1]
@@ -132,10 +139,8 @@ def left_by_cycle(batch: Batch, axis: TimeAxis, deseasonalize: Deseasonalize) ->
 
 def detrended(values: np.ndarray) -> np.ndarray:
     """Series along the last axis, less their least-squares lines. NaN stays NaN."""
-    valid = np.isfinite(values)
-    count = valid.sum(axis=-1, keepdims=True)
-    steps = np.arange(values.shape[-1])
-    steps = valid * (steps - (valid @ steps)[..., None] / count)
-    rest = values - values.sum(axis=-1, where=valid, keepdims=True) / count
-    slope = np.sum(rest * steps, axis=-1, where=valid) / np.vecdot(steps, steps)
-    return rest - slope[..., None] * steps
+    from xclimmem.numerics.sums import less_lines
+
+    rows = np.array(values, float, order="C")
+    less_lines(rows.reshape(-1, rows.shape[-1]))
+    return rows

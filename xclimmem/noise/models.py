@@ -1,5 +1,6 @@
 """Fit a stationary model of unforced noise."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any, Literal
 
@@ -21,7 +22,8 @@ from xclimmem.noise.autoregressive import (
     Method,
     Order,
     detrended,
-    fit_autoregressions,
+    autoregressions,
+    Fit,
     left_by_cycle,
 )
 from xclimmem.scaling.dfa import estimator
@@ -115,11 +117,14 @@ def fit_noise(
         name: given.get(name, _PRESETS[preset][name]) for name in _OPTIONS[kind]
     }
     if kind == "fism":
-        model = _fit_fism(x, axis, deseasonalize)
+        fit = _fism(x, axis, deseasonalize)
     else:
-        model = fit_autoregressions(x, axis, deseasonalize, by_mode=kind == "modes", **chosen)
+        fit = autoregressions(x, axis, deseasonalize, by_mode=kind == "modes", **chosen)
     if set(x.dims) - {dim, *run_keys(x, 0).dims, *ALIASES["scenario"]}:
-        model["record"] = _record(x, axis, deseasonalize).variable
+        fit = _with_record(fit, axis)
+    model = along_time(
+        fit.function, x, axis=axis, outputs=fit.outputs, deseasonalize=deseasonalize, coords=fit.coords
+    )
     options = settings(
         cite=_PAPERS[kind],
         kind=kind,
@@ -132,38 +137,34 @@ def fit_noise(
     return stamp(model.assign_attrs(options), NOISE_MODEL, FORMAT)
 
 
-def _record(x: xr.DataArray, axis: TimeAxis, deseasonalize: Deseasonalize) -> xr.DataArray:
+def _with_record(fit: Fit, axis: TimeAxis) -> Fit:
     output = Output(describe("standardised record without its trend"), (RECORD_STEP,), np.float32)
-    return along_time(
-        _standardised,
-        x,
-        axis=axis,
-        outputs={"record": output},
-        deseasonalize=deseasonalize,
-        coords={RECORD_STEP: xr.Variable(RECORD_STEP, np.arange(axis.size), describe("step"))},
-    ).record
+    steps = xr.Variable(RECORD_STEP, np.arange(axis.size), describe("step"))
+    function = partial(_and_record, fit.function)
+    return Fit(function, fit.outputs | {"record": output}, fit.coords | {RECORD_STEP: steps})
 
 
-def _standardised(batch: Batch) -> dict[str, np.ndarray]:
-    return {"record": np.nan_to_num(detrended(batch.values) / batch.spread[:, None])}
+def _and_record(fit: Callable[[Batch], dict[str, np.ndarray]], batch: Batch) -> dict[str, np.ndarray]:
+    record = detrended(batch.values)
+    record /= batch.spread[:, None]
+    record[np.isnan(record)] = 0
+    return fit(batch) | {"record": record}
 
 
-def _fit_fism(x: xr.DataArray, axis: TimeAxis, deseasonalize: Deseasonalize) -> xr.Dataset:
-    return along_time(
+def _fism(x: xr.DataArray, axis: TimeAxis, deseasonalize: Deseasonalize) -> Fit:
+    return Fit(
         partial(
             _fractional,
             axis=axis,
             deseasonalize=deseasonalize,
             estimate=estimator(axis, deseasonalize),
         ),
-        x,
-        axis=axis,
-        outputs={
+        {
             "q": Output(describe("order of fractional integration")),
             "innovation_std": Output(difference("standard deviation of the direct response", x)),
             "memory_length": Output(describe("steps that are remembered"), dtype=np.int32),
         },
-        deseasonalize=deseasonalize,
+        {},
     )
 
 

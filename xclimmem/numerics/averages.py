@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from xclimmem.numerics import lanes
-from xclimmem.numerics.compiling import compiled, readable
-from xclimmem.numerics.lanes import WIDTH, load, or_else, splat, store
+from xclimmem.numerics.compiling import kernel, readable
+from xclimmem.numerics.lanes import WIDTH, counted, load, or_else, splat, store
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -22,7 +22,7 @@ def valid_sums(values: np.ndarray, edges: np.ndarray) -> tuple[np.ndarray, np.nd
     return total, count
 
 
-@compiled
+@kernel
 def _valid_sums(
     flat: np.ndarray,
     starts: np.ndarray,
@@ -38,7 +38,7 @@ def _valid_sums(
             summed = n = zero
             for t in range(edges[k], edges[k + 1]):
                 x = load(block, t)
-                summed, n = summed + or_else(x, zero), n + or_else(x * zero + splat(1.0), zero)
+                summed, n = summed + or_else(x, zero), n + counted(x)
             store(totals, k, summed)
             store(counts, k, n)
         lanes.separate(totals, total[first : first + WIDTH])
@@ -53,7 +53,7 @@ def mapped(values: np.ndarray, matrix: "csr_array") -> np.ndarray:
     return out
 
 
-@compiled
+@kernel
 def _mapped(
     flat: np.ndarray,
     starts: np.ndarray,

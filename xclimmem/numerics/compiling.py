@@ -21,16 +21,21 @@ _OPTIONS: dict[str, Any] = {
 }
 
 
-def compiled(function: Function) -> Function:
+def compiled(function: Function, **options: Any) -> Function:
     """Compile on first call, release the GIL, and keep the machine code on disk."""
     try:
-        return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
+        return cast(Function, numba.njit(cache=True, **_OPTIONS, **options)(function))
     except RuntimeError:  # neither the package's folder nor the user's cache can be written
-        return cast(Function, numba.njit(**_OPTIONS)(function))
+        return cast(Function, numba.njit(**_OPTIONS, **options)(function))
+
+
+def kernel(function: Function) -> Function:
+    """Quicker to compile, for a function that allocates nothing and is vectorised with `lanes`."""
+    return compiled(function, _nrt=False)
 
 
 def routine(function: Function, **options: Any) -> Function:
-    """As `compiled`, and quicker to compile, for a function that only compiled code calls."""
+    """A `kernel` that only compiled code calls."""
     options |= {"no_cpython_wrapper": True, "_nrt": False}
     return cast(Function, numba.njit(**_OPTIONS, **options)(function))
 

@@ -10,11 +10,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from xclimmem.numerics import lanes
-from xclimmem.numerics.compiling import compiled, inner, routine
+from xclimmem.numerics.compiling import kernel, inner
 from xclimmem.numerics.lanes import WIDTH, greater, load, root, splat, store
 from xclimmem.numerics.matrices import LOWER, add_products, clear, stride_for, tridiagonalise
 from xclimmem.numerics.mixture import Updated, Whole
 from xclimmem.numerics.sharing import distinct
+from xclimmem.numerics.sums import add_multiple
 
 _ITERATIONS = 4
 # The rows that follow a member's axes. From `_ALONG` on they belong to one block of series.
@@ -72,7 +73,7 @@ def update(whole: Whole, values: np.ndarray) -> Updated:
     return out
 
 
-@compiled
+@kernel
 def _update(whole: Whole, records: _Records, room: _Room, stride: int, out: Updated) -> None:
     n_series, n_gaps = len(records.order), 0
     for first in range(0, n_series, WIDTH):
@@ -97,12 +98,6 @@ def _update(whole: Whole, records: _Records, room: _Room, stride: int, out: Upda
         _combine(whole, room, stride, rows, out)
 
 
-@routine
-def _subtract(target: np.ndarray, factor: float, source: np.ndarray) -> None:
-    for i in range(len(target)):
-        target[i] -= factor * source[i]
-
-
 @inner
 def _factorise_gaps(whole: Whole, known: np.ndarray, room: _Room) -> int:
     """Leaving a step out is giving it a free term of its own. Eliminate those, and count them."""
@@ -120,12 +115,12 @@ def _factorise_gaps(whole: Whole, known: np.ndarray, room: _Room) -> int:
                 whole.precision[gaps[i], gaps[j]] if j < n else whole.weighted[gaps[i], j - n]
             )
         for k in range(i):
-            _subtract(row, factor[k, i], factor[k, i:])
+            add_multiple(row, -factor[k, i], factor[k, i:])
         scale = 1 / math.sqrt(row[0])
         for j in range(len(row)):
             row[j] *= scale
         for j in range(len(gram)):
-            _subtract(gram[j], factor[i, n + j], factor[i, n:])
+            add_multiple(gram[j], -factor[i, n + j], factor[i, n:])
     return n
 
 
@@ -139,7 +134,7 @@ def _leave_out(records: _Records, row: int, n: int, room: _Room, lane: int) -> N
     for i in range(n):
         lost = sums[i] / room.factor[i, i]
         power -= lost * lost
-        _subtract(sums[i:], lost, room.factor[i, i:])
+        add_multiple(sums[i:], -lost, room.factor[i, i:])
     for j in range(n_all):
         room.seen[j * WIDTH + lane] = sums[n + j]
     room.seen[n_all * WIDTH + lane] = power

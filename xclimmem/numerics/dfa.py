@@ -9,7 +9,7 @@ from functools import lru_cache
 import numpy as np
 
 from xclimmem.numerics import running
-from xclimmem.numerics.compiling import compiled, inner
+from xclimmem.numerics.compiling import kernel, inner
 from xclimmem.numerics.lanes import (
     WIDTH,
     empty,
@@ -91,7 +91,7 @@ def _bases(scales: tuple[int, ...], order: int) -> np.ndarray:
     return np.ascontiguousarray(np.hstack([basis(scale, order) for scale in scales]))
 
 
-@compiled
+@kernel
 def _by_projection(
     spans: Spans,
     scales: np.ndarray,

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from xclimmem.numerics import lanes
-from xclimmem.numerics.compiling import compiled, inner, readable
+from xclimmem.numerics.compiling import kernel, inner, readable
 from xclimmem.numerics.lanes import WIDTH, load, or_else, splat, store
 from xclimmem.numerics.products import row_products
 
@@ -171,7 +171,7 @@ def _fewer_modes(horizon: int) -> tuple[np.ndarray, np.ndarray]:
     return decay[order[:n]], (shares[:, np.argsort(order)] * sizes * decay).T / sizes[order[:n]]
 
 
-@compiled
+@kernel
 def _recur(
     flat: np.ndarray,
     starts: np.ndarray,

@@ -3,7 +3,7 @@
 import numpy as np
 
 from xclimmem.numerics.compiling import compiled
-from xclimmem.numerics.lanes import WIDTH, load_at, splat, store
+from xclimmem.numerics.lanes import WIDTH, load_at, splat, total
 from xclimmem.numerics.spans import Spans
 
 
@@ -13,7 +13,7 @@ def fluctuation(spans: Spans, scales: np.ndarray, detrend: bool) -> np.ndarray:
     With ``detrend``, it is that about each series' least-squares line.
     """
     squares, halves = np.empty((len(spans.lengths), len(scales))), scales // 2
-    _squares(spans, halves, detrend, np.zeros(spans.lengths.max() + 1), np.empty(WIDTH), squares)
+    _squares(spans, halves, detrend, np.zeros(spans.lengths.max() + 1), squares)
     return np.sqrt(squares / (spans.lengths[:, None] + 1 - 2 * halves)) / halves
 
 
@@ -23,7 +23,6 @@ def _squares(
     halves: np.ndarray,
     detrend: bool,
     profile: np.ndarray,
-    by_lane: np.ndarray,
     out: np.ndarray,
 ) -> None:
     """Sum the squared second differences of the cumulative sum, at each lag of ``halves``."""
@@ -35,20 +34,12 @@ def _squares(
         slope = detrend * (running * (n + 1) / 2 - area) * 12 / (n * (n * n - 1.0))
         for k in range(len(halves)):
             half, count = halves[k], n + 1 - 2 * halves[k]
-            line, whole, squares, total = (
-                slope * half * half,
-                count - count % WIDTH,
-                splat(0.0),
-                0.0,
-            )
+            line, whole, squares = slope * half * half, count & -WIDTH, splat(0.0)
             for t in range(0, whole, WIDTH):
-                ends = load_at(profile, t) + load_at(profile, t + 2 * half) - splat(line)
-                steps = ends - splat(2.0) * load_at(profile, t + half)
+                ends = load_at(profile, t) + load_at(profile, t + 2 * half) - line
+                steps = ends - 2.0 * load_at(profile, t + half)
                 squares = squares + steps * steps
-            store(by_lane, 0, squares)
-            for lane in range(WIDTH):
-                total += by_lane[lane]
+            out[row, k] = total(squares)
             for t in range(whole, count):
                 step = profile[t] + profile[t + 2 * half] - line - 2 * profile[t + half]
-                total += step * step
-            out[row, k] = total
+                out[row, k] += step * step

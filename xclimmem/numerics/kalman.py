@@ -7,7 +7,7 @@ import numpy as np
 
 from xclimmem.numerics import lanes
 from xclimmem.numerics.averages import valid_sums
-from xclimmem.numerics.compiling import compiled, inner, readable
+from xclimmem.numerics.compiling import kernel, inner, readable
 from xclimmem.numerics.lanes import WIDTH, load, or_else, root, splat, store
 from xclimmem.numerics.matrices import clear
 from xclimmem.numerics.processes import Noise
@@ -112,7 +112,7 @@ def _states(poles: np.ndarray, n_steps: int) -> tuple[np.ndarray, tuple[np.ndarr
     return term, (abs(poles[term]), np.exp(within * turn - lag), np.exp(between * turn))
 
 
-@compiled
+@kernel
 def _filter(
     flat: np.ndarray,
     start: np.ndarray,

@@ -6,7 +6,7 @@ import numpy as np
 
 from xclimmem.numerics.compiling import compiled
 from xclimmem.numerics.dfa import window_squares
-from xclimmem.numerics.lanes import WIDTH, load_at, splat, store_at
+from xclimmem.numerics.lanes import WIDTH, load_at, splat, store_at, total
 from xclimmem.numerics.spans import Spans
 
 # A window of a standardised series is flat, but for rounding, below this mean square.
@@ -34,7 +34,7 @@ class Windows(NamedTuple):
         """log F_q(s) for ascending moments, as (series, moment, scale), without flat windows."""
         means = np.empty((len(self.squares), len(moments), len(self.edges) - 1))
         room = np.empty((3, np.diff(self.edges).max() + WIDTH))
-        _power_means(self.squares, self.edges, moments, room, np.empty(WIDTH), means)
+        _power_means(self.squares, self.edges, moments, room, means)
         powers = moments != 0
         means[:, powers] = np.log(means[:, powers]) / moments[powers, None]
         return means
@@ -61,7 +61,6 @@ def _power_means(
     edges: np.ndarray,
     moments: np.ndarray,
     room: np.ndarray,
-    lanes: np.ndarray,
     means: np.ndarray,
 ) -> None:
     """Outward from zero, each power is the last times a factor, which even steps share."""
@@ -91,16 +90,12 @@ def _power_means(
                     if abs(step - rise) > 1e-12:
                         rise = step
                         _raise(base, n + WIDTH, step, factor)
-                    total, reached = splat(0), sign * moments[j]
+                    summed, reached = splat(0), sign * moments[j]
                     for i in range(0, n, WIDTH):
                         value = load_at(power, i) * load_at(factor, i)
                         store_at(power, i, value)
-                        total = total + value
-                    store_at(lanes, 0, total)
-                    whole = 0.0
-                    for i in range(WIDTH):
-                        whole += lanes[i]
-                    means[row, j, k] = whole / count
+                        summed = summed + value
+                    means[row, j, k] = total(summed) / count
 
 
 @compiled
@@ -119,12 +114,12 @@ def _raise(base: np.ndarray, n: int, exponent: float, out: np.ndarray) -> None:
 @compiled
 def _sum_of_logs(values: np.ndarray, n: int) -> float:
     """Of those that are positive, with one logarithm for as many as a product can hold."""
-    total, product = 0.0, 1.0
+    logs, product = 0.0, 1.0
     for i in range(n):
         product *= values[i] if values[i] > 0 else 1.0
         if not 1 / _FAR < product < _FAR:
-            total, product = total + np.log(product), 1.0
-    return total + np.log(product)
+            logs, product = logs + np.log(product), 1.0
+    return logs + np.log(product)
 
 
 @compiled

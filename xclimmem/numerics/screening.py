@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from xclimmem.numerics.compiling import compiled, inner
-from xclimmem.numerics.lanes import WIDTH, greater, lesser, load_at, or_else, splat, store
+from xclimmem.numerics.compiling import kernel
+from xclimmem.numerics.lanes import WIDTH, counted, greater, lesser, load_part, least, greatest, or_else, root, splat, total, with_sign
+from xclimmem.numerics.tracing import either, traced, where
 
 _ZERO_CELSIUS = 273.15
 # The two groups' means are this near to 273.15 apart, and no value is this near to their middle.
@@ -16,67 +17,77 @@ _WIDEST = 600.0
 def extents(values: np.ndarray, counts: np.ndarray) -> np.ndarray:
     """Write each row's start, stop and valid count, and return its lowest and highest value."""
     ends = np.empty((2, len(values)))
-    survey_rows(values, counts, ends, np.empty((3, WIDTH)), True)
+    _survey(values, counts, ends, True)
     return ends
 
 
 def moments(values: np.ndarray, counts: np.ndarray) -> np.ndarray:
     """The mean and the standard deviation of each row's valid values."""
     found = np.empty((2, len(values)))
-    survey_rows(values, counts, found, np.empty((3, WIDTH)), False)
+    _survey(values, counts, found, False)
     return found
 
 
-@inner
-def load_part(values: np.ndarray, at: int, n: int, room: np.ndarray) -> Any:
-    """Lanes of up to ``n`` values from a flat position, and NaN in the rest.
-
-    The array is C-ordered, so an index past its first row reaches the others.
-    """
-    if n >= WIDTH:
-        return load_at(values, at)
-    for lane in range(WIDTH):
-        room[0, lane] = values[0, at + lane] if lane < n else np.nan
-    return load_at(room, 0)
-
-
-@compiled
-def survey_rows(
-    values: np.ndarray, counts: np.ndarray, out: np.ndarray, room: np.ndarray, extent: bool
-) -> None:
+@kernel
+def _survey(values: np.ndarray, counts: np.ndarray, out: np.ndarray, extent: bool) -> None:
     """As `extents`, or else as `moments`: one function compiles sooner than two."""
-    size, zero = values.shape[1], splat(0.0)
-    for row in range(values.shape[0]):
-        start, stop = (0, size) if extent else (counts[0, row], counts[1, row])
-        while start < stop and values[row, start] != values[row, start]:
+    n_rows, size = values.shape
+    for row in range(n_rows):
+        first = row * size
+        start, stop = (first, first + size) if extent else _span(counts, row, first)
+        while start < stop and _is_gap(values, start):
             start += 1
-        while start < stop and values[row, stop - 1] != values[row, stop - 1]:
+        while start < stop and _is_gap(values, stop - 1):
             stop -= 1
-        origin = values[row, start] if start < stop else np.nan
-        n, a, b = zero, splat(origin if extent else 0.0), splat(origin if extent else 0.0)
+        origin, sums = _begin(values, start, stop, extent)
         if extent:
-            for i in range(start, stop, WIDTH):
-                x = load_part(values, row * size + i, stop - i, room)
-                n, a, b = n + or_else(x * zero + splat(1.0), zero), lesser(x, a), greater(x, b)
+            for at in range(start, stop, WIDTH):
+                sums = _add_extremes(load_part(values, at, stop - at), sums)
+            _write_extent(sums, start - first, stop - first, row, counts, out)
         else:
-            for i in range(start, stop, WIDTH):
-                x = or_else(load_part(values, row * size + i, stop - i, room) - splat(origin), zero)
-                a, b = a + x, b + x * x
-        store(room, 0, a)
-        store(room, 1, b)
-        store(room, 2, n)
-        first, second, count = room[0, 0], room[1, 0], room[2, 0]
-        for lane in range(1, WIDTH):
-            p, q, count = room[0, lane], room[1, lane], count + room[2, lane]
-            first = (p if p < first else first) if extent else first + p
-            second = (q if q > second else second) if extent else second + q
-        if extent:
-            counts[0, row], counts[1, row] = (start, stop) if start < stop else (0, 0)
-            counts[2, row], out[0, row], out[1, row] = count, first, second
-        else:
-            shift = first / counts[2, row]
-            out[0, row] = origin + shift
-            out[1, row] = abs(second / counts[2, row] - shift * shift) ** 0.5
+            for at in range(start, stop, WIDTH):
+                sums = _add_powers(load_part(values, at, stop - at), origin, sums)
+            _write_moments(sums, origin, row, counts, out)
+
+
+@traced
+def _span(counts: Any, row: Any, first: Any) -> Any:
+    return first + counts[0, row], first + counts[1, row]
+
+
+@traced
+def _is_gap(values: Any, at: Any) -> Any:
+    return counted(values[at]) < 1
+
+
+@traced
+def _begin(values: Any, start: Any, stop: Any, extent: Any) -> Any:
+    origin = either(start < stop, lambda: values[start], lambda: np.nan)
+    return origin, (splat(0.0), *[splat(where(extent, origin, 0.0))] * 2)
+
+
+@traced
+def _add_extremes(x: Any, sums: Any) -> Any:
+    return sums[0] + counted(x), lesser(x, sums[1]), greater(x, sums[2])
+
+
+@traced
+def _write_extent(sums: Any, start: Any, stop: Any, row: Any, counts: Any, out: Any) -> None:
+    counts[0, row], counts[1, row] = start * (start < stop), stop * (start < stop)
+    counts[2, row] = total(sums[0])
+    out[0, row], out[1, row] = least(sums[1]), greatest(sums[2])
+
+
+@traced
+def _add_powers(x: Any, origin: Any, sums: Any) -> Any:
+    x = or_else(x - origin, 0.0)
+    return sums[0], sums[1] + x, sums[2] + x * x
+
+
+@traced
+def _write_moments(sums: Any, origin: Any, row: Any, counts: Any, out: Any) -> None:
+    shift, square = (total(powers) / counts[2, row] for powers in sums[1:])
+    out[0, row], out[1, row] = origin + shift, root(with_sign(square - shift * shift, 1.0))
 
 
 def changes_unit(values: np.ndarray, ends: np.ndarray, year: int) -> np.ndarray:

@@ -3,95 +3,166 @@
 Maxima and minima alternate, so both envelopes share one array of knots, in which a knot's
 neighbours on its own envelope are two places away. One sweep over that array solves both splines,
 and each hides the latency of the other.
-
-Indices are unsigned in the hot loops, which spares them Numba's wrapping of negative indices.
 """
 
-from collections.abc import Callable
-from typing import Any
+import operator
+from functools import reduce
+from typing import Any, NamedTuple
 
 import numpy as np
 from llvmlite import ir
-from numba import extending, types, uint64
-from numba.core.base import BaseContext
-from numba.core.types import Type
-from numba.core.typing import Signature
-from numba.cpython.unsafe import numbers
 
-from xclimmem.numerics.compiling import compiled
-from xclimmem.numerics.lanes import WIDTH, load_at, splat, store_at
+from xclimmem.numerics.compiling import inner, kernel, readable, routine
+from xclimmem.numerics.lanes import WIDTH, greater, lesser, load_at, load_part, multiply_add, store_part, ramp, splat, store_at, zeros
+from xclimmem.numerics.tracing import INTEGER, Value, builder, code, traced, where
 
 _SIFTS = 10
 # A trend has one extremum at most. With two, each envelope has three knots.
 _LEAST_EXTREMA = 2
-_WORD = 64
-_HUGE = 1e200
-
-# Compiled callers leave out an intrinsic's first argument, which a type checker cannot know.
-intrinsic: Callable[..., Callable[..., Any]] = extending.intrinsic
-trailing_zeros: Callable[..., np.uint64] = numbers.trailing_zeros
-Lowering = tuple[Signature, Callable[..., ir.Value | None]]
+_WORD, _SHORT = 64, WIDTH // 2
+# Thomas's fractions grow by a few lengths of the series in each row, and are cancelled after these.
+_ROWS_UNCANCELLED = 32
+# A backward sweep in pairs may start one knot early.
+_LEAD = WIDTH
 
 
-def _vector_at(builder: ir.IRBuilder, data: ir.Value, start: ir.Value, width: int) -> ir.Value:
-    """A pointer to `width` doubles from ``data[start]``."""
-    vector = ir.VectorType(ir.DoubleType(), width)
-    return builder.bitcast(builder.gep(data, [start]), vector.as_pointer())
+class _Knots(NamedTuple):
+    """Each knot's step and height; to its envelope's next, one over the width and the chord's slope.
 
-
-@intrinsic
-def _less_cubic(_: object, old: Type, new: Type, start: Type, at: Type, cubic: Type) -> Lowering:
-    """``new = old - polyval(cubic, at + arange(8))`` for eight steps from `start`, as one vector.
-
-    Most spline pieces are a few steps long. A loop over each would mispredict its exit.
+    ``ratio`` and ``slope`` are Thomas's. The four from ``height`` on then give way to the cubics' coefficients.
     """
 
-    def generate(context: BaseContext, builder: ir.IRBuilder, _: Signature, given: tuple) -> None:
-        start, offset, cubic = given[2:]
-        vector = ir.VectorType(ir.DoubleType(), WIDTH)
-
-        def spread(value: ir.Value) -> ir.Value:
-            first = builder.insert_element(vector(None), value, ir.IntType(32)(0))
-            return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), WIDTH)(None))
-
-        t = builder.fadd(spread(offset), vector([float(lane) for lane in range(WIDTH)]))
-        total = spread(builder.extract_value(cubic, 0))
-        for power in (1, 2, 3):
-            total = builder.fmul(total, t, flags=["contract"])
-            term = spread(builder.extract_value(cubic, power))
-            total = builder.fadd(total, term, flags=["contract"])
-        source, target = (
-            _vector_at(builder, context.make_array(old)(context, builder, a).data, start, WIDTH)
-            for a in given[:2]
-        )
-        builder.store(builder.fsub(builder.load(source, align=8), total), target, align=8)
-
-    return types.void(old, new, types.uint64, types.float64, cubic), generate
+    at: np.ndarray
+    height: np.ndarray
+    inverse: np.ndarray
+    chord: np.ndarray
+    ratio: np.ndarray
+    slope: np.ndarray
 
 
-@intrinsic
-def _rises_and_falls(_: object, values: Type, start: Type) -> Lowering:
-    """Two words, whose bit j says that ``values`` rises, or falls, after step ``start + j``."""
+def sift(trials: np.ndarray, n_modes: int, modes: np.ndarray, trend: np.ndarray, *, add: bool = False) -> None:
+    """Write, or ``add``, the sums over each series' trials of its modes and of what they leave.
 
-    def generate(
-        context: BaseContext, builder: ir.IRBuilder, signature: Signature, given: tuple
-    ) -> ir.Value:
-        data, start = context.make_array(values)(context, builder, given[0]).data, given[1]
-        here, ahead = (
-            builder.load(_vector_at(builder, data, i, _WORD), align=8)
-            for i in (start, builder.add(start, start.type(1)))
-        )
-        words = [
-            builder.bitcast(builder.fcmp_ordered(test, ahead, here), ir.IntType(_WORD))
-            for test in "><"
-        ]
-        return context.make_tuple(builder, signature.return_type, words)
-
-    return types.UniTuple(types.uint64, 2)(values, types.uint64), generate
+    `trials` is (series, trial, step), with at least two steps. `modes` is (series, mode, step),
+    and may have no modes if only the trend is wanted.
+    """
+    rows = zeros(8 * ((trials.shape[2] + 2 * _WORD) // WIDTH)).reshape(8, -1)
+    rows[:3] = np.nan
+    knots = _Knots(np.zeros(rows.shape[1], np.int32), *rows[3:, _LEAD:])
+    _sift(readable(trials), n_modes, (modes, trend, add), tuple(rows[:3]), knots)
 
 
-@compiled
-def _extrema_with_ties(mode: np.ndarray, n: int, at: np.ndarray) -> tuple[int, bool]:
+@kernel
+def _sift(
+    trials: np.ndarray,
+    n_modes: int,
+    out: tuple[np.ndarray, np.ndarray, bool],
+    room: tuple[np.ndarray, ...],
+    knots: _Knots,
+) -> None:
+    (n_series, n_trials, n), (modes, trend, add), (rest, mode, spare) = trials.shape, out, room
+    for index in range(n_series * n_trials):
+        series, trial = index // n_trials, index % n_trials
+        adds, oscillates = add or trial > 0, True
+        _put(trials[series, trial], rest, n, n < 0)
+        for number in range(n_modes):
+            oscillates = oscillates and _sift_once(rest, n, knots, mode)
+            for _ in range(1, _SIFTS * oscillates):
+                if not _sift_once(mode, n, knots, spare):
+                    break
+                mode, spare = spare, mode
+            for t in range(0, n, WIDTH):
+                if oscillates:
+                    store_at(rest, t, load_at(rest, t) - load_at(mode, t))
+                else:
+                    store_at(mode, t, splat(0.0))
+            if number < modes.shape[1]:
+                _put(mode, modes[series, number], n, adds)
+        _put(rest, trend[series], n, adds)
+
+
+@inner
+def _put(source: np.ndarray, target: np.ndarray, n: int, add: bool) -> None:
+    for t in range(0, n, WIDTH):
+        value = load_part(source, t, n - t)
+        store_part(target, t, n - t, value + load_part(target, t, n - t) if add else value)
+
+
+@routine
+def _sift_once(old: np.ndarray, n: int, knots: _Knots, new: np.ndarray) -> bool:
+    """Subtract the mean of the two envelopes, if there are any."""
+    count, starts_up = _extrema(old, n, knots)
+    if count < _LEAST_EXTREMA:
+        return False
+    count += 4
+    _end_knots(old, n, knots, count, starts_up)
+    for k in range(0, count - 2, WIDTH):
+        _chords(knots, k)
+
+    row = _first_rows(knots, count)
+    for first in range(0, count - 4, _ROWS_UNCANCELLED):
+        for k in range(first, lesser(first + _ROWS_UNCANCELLED, count - 4), 2):
+            row = _eliminate(knots, k, row)
+        row = _cancelled(row)
+    slopes = _last_slopes(knots, count)
+    for k in range(count - 4, -2, -2):
+        slopes = _substitute(knots, k, slopes)
+
+    for k in range(0, count - 3, WIDTH):
+        _sum_of_cubics(knots, k)
+    # Most pieces are a few steps long, and a loop over each would mispredict its exit. So they are
+    # evaluated in whole vectors, and the next piece overwrites what spills over.
+    if 2 * count > n:
+        _subtract_pieces(old, knots, count, new, _short())
+    else:
+        _subtract_pieces(old, knots, count, new, ramp())
+    return True
+
+
+@routine
+def _extrema(mode: np.ndarray, n: int, knots: _Knots) -> tuple[int, bool]:
+    """Make the inner extrema knots, from the third on. Count them, and say if a maximum leads."""
+    starts_up, k, ties = mode[1] > mode[0], 2, 0
+    before = int(starts_up)
+    store_at(mode, n, splat(np.nan))  # what lies beyond the series is no tie
+    for start in range(0, n - 1, _WORD):
+        turns, before, flats = _turns(mode, start, n, before)
+        ties |= flats
+        turns, k = _take_turns(mode, start, turns, knots, k)
+        while turns:
+            turns, k = _take_turns(mode, start, turns, knots, k)
+    return _extrema_with_ties(mode, n, knots) if ties else (k - 2, starts_up)
+
+
+@traced
+def _turns(mode: Any, start: Any, n: Any, before: Any) -> Any:
+    """A word whose bit j marks a turn at ``start + j``; if the last step rises; if any is flat."""
+    rises, flats = 0, []
+    for j in range(0, _WORD, _SHORT):
+        here, ahead = load_at(mode, start + j, _SHORT), load_at(mode, start + j + 1, _SHORT)
+        rises = (_bits(ahead > here) << j) | rises
+        flats.append(Value(builder().fcmp_ordered("==", code(ahead), code(here))))
+    inside = Value(INTEGER(-1)) >> greater(start + _WORD - (n - 1), 0)
+    turns = (rises ^ ((rises << 1) | before)) & inside
+    return turns, rises >> (_WORD - 1), _bits(reduce(operator.or_, flats))
+
+
+def _bits(truths: Any) -> Any:
+    return Value(builder().zext(builder().bitcast(code(truths), ir.IntType(_SHORT)), INTEGER))
+
+
+@traced
+def _take_turns(mode: Any, start: Any, turns: Any, knots: Any, k: Any) -> Any:
+    """Make knots of four turns. If there are fewer, the next ones overwrite what is written."""
+    found = lesser(Value(builder().ctpop(code(turns))), 4)
+    for i in range(4):
+        step = start + Value(builder().cttz(code(turns), ir.IntType(1)(0)))
+        knots.at[k + i], knots.height[k + i], turns = step, mode[step], turns & (turns - 1)
+    return turns, k + found
+
+
+@routine
+def _extrema_with_ties(mode: np.ndarray, n: int, knots: _Knots) -> tuple[int, bool]:
     """As `_extrema`, for rounded data: a flat top or bottom counts once, at its middle."""
     count, direction, flat_from, starts_up = 0, 0, 0, False
     for i in range(n - 1):
@@ -101,171 +172,134 @@ def _extrema_with_ties(mode: np.ndarray, n: int, at: np.ndarray) -> tuple[int, b
         if direction == 0:
             starts_up = step > 0
         elif step != direction:
-            at[2 + count] = (flat_from + i) // 2
+            knots.at[2 + count], knots.height[2 + count] = (flat_from + i) // 2, mode[i]
             count += 1
         direction, flat_from = step, i + 1
     return count, starts_up
 
 
-@compiled
-def _extrema(mode: np.ndarray, n: int, at: np.ndarray) -> tuple[int, bool]:
-    """Put the inner extrema in ``at[2:]``; return their number, and whether a maximum leads."""
-    starts_up = mode[1] > mode[0]
-    before = uint64(starts_up)
-    k, one = uint64(2), uint64(1)
-    for start in range(0, n - 1, _WORD):
-        rises, falls = _rises_and_falls(mode, uint64(start))
-        inside = ~uint64(0) >> uint64(max(start + _WORD - (n - 1), 0))
-        if ~(rises | falls) & inside:
-            return _extrema_with_ties(mode, n, at)
-        turns = (rises ^ (rises << one | before)) & inside
-        before = rises >> uint64(_WORD - 1)
-        while turns:
-            at[k] = uint64(start) + trailing_zeros(turns)
-            k += one
-            turns &= turns - one
-    return int(np.int64(k)) - 2, starts_up
-
-
-@compiled
-def _place_knots(
-    mode: np.ndarray, n: int, at: np.ndarray, knots: int, starts_up: bool, height: np.ndarray
-) -> None:
+@traced
+def _end_knots(mode: Any, n: Any, knots: Any, count: Any, starts_up: Any) -> None:
     """End each envelope at the more extreme of the data and the line through two extrema."""
-    at[0] = at[1] = 0
-    at[knots - 2] = at[knots - 1] = n - 1
-    for k in range(knots):
-        height[k] = mode[uint64(at[k])]
-    for end, inward in ((0, 2), (1, 2), (knots - 2, -2), (knots - 1, -2)):
+    at, height = knots.at, knots.height
+    for end, step, inward in ((0, 0, 2), (1, 0, 2), (count - 2, n - 1, -2), (count - 1, n - 1, -2)):
         near, far = end + inward, end + 2 * inward
-        if 2 <= far < knots - 2:
-            slope = (height[far] - height[near]) / (at[far] - at[near])
-            line = height[near] + slope * (at[end] - at[near])
-            upper = (end % 2 == 0) == starts_up
-            height[end] = max(line, height[end]) if upper else min(line, height[end])
+        slope = (height[far] - height[near]) / (at[far] - at[near])
+        line, value = height[near] + slope * (step - at[near]), mode[step]
+        outer = where((starts_up + end) & 1 > 0, greater(line, value), lesser(line, value))
+        at[end], height[end] = step, where(count - 2 > far if inward > 0 else far >= 2, outer, value)
 
 
-@compiled
-def _end_row(
-    outer: float, inner: float, outer_chord: float, inner_chord: float, parabola: bool
-) -> tuple[float, float]:
-    """``(c, r)`` of the not-a-knot condition ``end slope + c * next slope = r``."""
-    if parabola:
-        return 1.0, 2 * outer_chord
+@traced
+def _chords(knots: Any, k: Any) -> None:
+    inverse = 1 / (load_at(knots.at, k + 2) - load_at(knots.at, k))
+    store_at(knots.inverse, k, inverse)
+    store_at(knots.chord, k, (load_at(knots.height, k + 2) - load_at(knots.height, k)) * inverse)
+
+
+def _piece(knots: Any, k: Any) -> Any:
+    """The width and the chord's slope from knot k and from the next, one on each envelope."""
+    return load_at(knots.at, k + 2, 2) - load_at(knots.at, k, 2), load_at(knots.chord, k, 2)
+
+
+def _end_rows(knots: Any, outermost: Any, inward: int, parabola: Any) -> Any:
+    """``(c, r)`` of the not-a-knot conditions ``end slope + c * next slope = r``."""
+    (outer, outer_chord), (inner, inner_chord) = (_piece(knots, outermost + k) for k in (0, inward))
     both = outer + inner
     rhs = ((outer + 2 * both) * inner * outer_chord + outer * outer * inner_chord) / both
-    return both / inner, rhs / inner
+    return where(parabola, 1.0, both / inner), where(parabola, 2 * outer_chord, rhs / inner)
 
 
-@compiled
-def _solve_slopes(at: np.ndarray, knots: int, work: np.ndarray) -> None:
-    """Both splines' slopes at their knots, by Thomas's algorithm."""
-    height, width, inverse = work[0], work[1], work[2]
-    chord, ratio, slope, unders = work[3], work[4], work[5], work[6]
-    for k in range(knots - 2):
-        width[k] = float(at[k + 2]) - float(at[k])
-        inverse[k] = 1 / width[k]
-        chord[k] = (height[k + 2] - height[k]) * inverse[k]
-    for k in range(2):
-        ratio[k], slope[k] = _end_row(
-            width[k], width[k + 2], chord[k], chord[k + 2], k + 6 >= knots
-        )
-    # A division or a trip through memory would lengthen the chain from row to row. So the last
-    # two rows stay in registers, as fractions: ratio, slope and their common denominator.
-    row, after = (ratio[0], slope[0], 1.0), (ratio[1], slope[1], 1.0)
-    for k in range(knots - 4):
-        slope[k + 2] = 3 * (width[k + 2] * chord[k] + width[k] * chord[k + 2])
-    for k in range(knots - 4):
-        left, right = width[k], width[k + 2]
-        r, s = left * row[2], slope[k + 2] * row[2] - right * row[1]
-        under = 2 * (left + right) * row[2] - right * row[0]
-        ratio[k + 2], slope[k + 2], unders[k + 2] = r, s, under
-        row, after = after, (r, s, under)
-        if under > _HUGE:
-            after = r / under, s / under, 1.0
-    for k in range(knots - 4):
-        pivot = 1 / unders[k + 2]
-        ratio[k + 2] *= pivot
-        slope[k + 2] *= pivot
-    for k in range(knots - 4, knots - 2):
-        c, rhs = _end_row(width[k], width[k - 2], chord[k], chord[k - 2], k < 4)
-        slope[k + 2] = (rhs - c * slope[k]) / (1 - c * ratio[k])
-    slope0, slope1 = slope[knots - 1], slope[knots - 2]
-    for back in range(knots - 2):
-        i = uint64(knots - 3 - back)
-        slope0, slope1 = slope1, slope[i] - ratio[i] * slope0
-        slope[i] = slope1
+@traced
+def _first_rows(knots: Any, count: Any) -> Any:
+    ratio, slope = _end_rows(knots, 0, 2, ramp(2) + 6 >= count)
+    store_at(knots.ratio, 0, ratio)
+    store_at(knots.slope, 0, slope)
+    return ratio, slope, 0 * ramp(2) + 1, *_piece(knots, 0)
 
 
-@compiled
-def _less_mean_envelope(
-    old: np.ndarray, at: np.ndarray, knots: int, work: np.ndarray, new: np.ndarray
-) -> None:
-    """From each knot to the next, of either envelope, the mean of the two is one cubic.
+@traced
+def _eliminate(knots: Any, k: Any, row: Any) -> Any:
+    """One row of Thomas's algorithm for each envelope.
 
-    It is evaluated in whole vectors, and the next piece overwrites what spills over.
+    A division would lengthen the chain from row to row, so the last row is kept as fractions: its
+    ratio, its slope and their common denominator.
     """
-    height, inverse, chord, slope = work[0], work[2], work[3], work[5]
-    square, cube, lag = work[1], work[4], work[6]  # what these rows held is spent
-    half, two, three = splat(0.5), splat(2), splat(3)
-    for k in range(0, knots - 2, WIDTH):
-        here, rise, per = load_at(slope, k), load_at(chord, k), load_at(inverse, k)
-        bend = (here + load_at(slope, k + 2) - two * rise) * per
-        store_at(square, k, (rise - here) * per - bend)
-        store_at(cube, k, bend * per)
-    for k in range(knots - 3):
-        lag[k] = float(at[k + 1]) - float(at[k])
+    (ratio, slope, under, left, left_chord), (right, chord) = row, _piece(knots, k + 2)
+    slope = multiply_add(-right, slope, 3 * (right * left_chord + left * chord) * under)
+    ratio, under = left * under, multiply_add(2 * (left + right), under, -right * ratio)
+    pivot = 1 / under
+    store_at(knots.ratio, k + 2, ratio * pivot)
+    store_at(knots.slope, k + 2, slope * pivot)
+    return ratio, slope, under, right, chord
+
+
+@traced
+def _cancelled(row: Any) -> Any:
+    pivot = 1 / row[2]
+    return row[0] * pivot, row[1] * pivot, 0 * ramp(2) + 1, *row[3:]
+
+
+@traced
+def _last_slopes(knots: Any, count: Any) -> Any:
+    k = count - 4
+    c, rhs = _end_rows(knots, k, -2, ramp(2) + k < 4)
+    slopes = (rhs - c * load_at(knots.slope, k, 2)) / (1 - c * load_at(knots.ratio, k, 2))
+    store_at(knots.slope, k + 2, slopes)
+    return slopes
+
+
+@traced
+def _substitute(knots: Any, k: Any, later: Any) -> Any:
+    slopes = load_at(knots.slope, k, 2) - load_at(knots.ratio, k, 2) * later
+    store_at(knots.slope, k, slopes)
+    return slopes
+
+
+@traced
+def _sum_of_cubics(knots: Any, k: Any) -> None:
+    """From each knot to the next, of either envelope, the sum of the two is one cubic."""
+
+    def cubic(k: Any) -> Any:
+        slope, chord, per = (load_at(row, k) for row in (knots.slope, knots.chord, knots.inverse))
+        bend = (slope + load_at(knots.slope, k + 2) - 2 * chord) * per
+        return load_at(knots.height, k), slope, (chord - slope) * per - bend, bend * per
+
     # The cubic that began one knot earlier is moved to the same origin.
-    c0, c1, c2, c3 = height, slope, square, cube
-    for k in range(0, knots - 3, WIDTH):
-        d, a1, a2, a3 = load_at(lag, k), load_at(c1, k), load_at(c2, k), load_at(c3, k)
-        moved = load_at(c0, k) + d * (a1 + d * (a2 + d * a3))
-        store_at(c0, k, half * (load_at(c0, k + 1) + moved))
-        store_at(c1, k, half * (load_at(c1, k + 1) + a1 + d * (two * a2 + three * d * a3)))
-        store_at(c2, k, half * (load_at(c2, k + 1) + a2 + three * d * a3))
-        store_at(c3, k, half * (load_at(c3, k + 1) + a3))
-    for k in range(knots - 3):
-        start, stop, offset = int(at[k + 1]), at[k + 2], 0.0
-        cubic = c3[k], c2[k], c1[k], c0[k]
-        _less_cubic(old, new, uint64(start), offset, cubic)
-        while start + WIDTH <= stop:
-            start += WIDTH
-            offset += WIDTH
-            _less_cubic(old, new, uint64(start), offset, cubic)
+    (a0, a1, a2, a3), d = cubic(k), load_at(knots.at, k + 1) - load_at(knots.at, k)
+    b2 = a2 + d * a3
+    b1, c2 = a1 + d * b2, b2 + d * a3
+    moved = a0 + d * b1, b1 + d * c2, c2 + d * a3, a3
+    for row, earlier, later in zip(knots[1:5], moved, cubic(k + 1), strict=True):
+        store_at(row, k, earlier + later)
 
 
-@compiled
-def sift(trials: np.ndarray, n_modes: int, modes: np.ndarray, trend: np.ndarray) -> None:
-    """Add each series' modes to `modes`, and what is left to `trend`, for each of its trials.
+@traced
+def _short() -> Any:
+    return ramp(_SHORT)
 
-    `trials` is (series, trial, step), with at least two steps, and is overwritten. `modes` is
-    (series, mode, step), and may have no modes if only the trend is wanted.
-    """
-    n_series, n_trials, n = trials.shape
-    mode, spare = np.zeros(n + _WORD), np.zeros(n + _WORD)
-    at, work = np.zeros(n + 4, np.int32), np.ones((7, n + 4 + WIDTH))
-    for index in range(n_series * n_trials):
-        series = index // n_trials
-        rest = trials[series, index % n_trials]
-        for number in range(n_modes):
-            for i in range(n):
-                mode[i] = rest[i]
-            sifts = 0
-            while sifts < _SIFTS:
-                count, starts_up = _extrema(mode, n, at)
-                if count < _LEAST_EXTREMA:
-                    break
-                _place_knots(mode, n, at, count + 4, starts_up, work[0])
-                _solve_slopes(at, count + 4, work)
-                _less_mean_envelope(mode, at, count + 4, work, spare)
-                mode, spare = spare, mode
-                sifts += 1
-            if sifts == 0:
-                break
-            for i in range(n):
-                rest[i] -= mode[i]
-            if number < modes.shape[1]:
-                for i in range(n):
-                    modes[series, number, i] += mode[i]
-        for i in range(n):
-            trend[series, i] += rest[i]
+
+@routine
+def _subtract_pieces(old: np.ndarray, knots: _Knots, count: int, new: np.ndarray, first: Any) -> None:
+    stop = 0
+    for k in range(count - 3):
+        start, (stop, cubic) = stop, _cubic_of(knots, k)
+        following, steps = _subtract_half(old, new, start, first, cubic)
+        if following <= stop:
+            following &= -_SHORT  # aligned vectors are written faster
+            steps = first + (following - start)
+            while following <= stop:
+                following, steps = _subtract_half(old, new, following, steps, cubic)
+
+
+@traced
+def _cubic_of(knots: Any, k: Any) -> Any:
+    return knots.at[k + 2], tuple(row[k] for row in knots[1:5])
+
+
+@traced
+def _subtract_half(old: Any, new: Any, start: Any, steps: Any, cubic: Any) -> Any:
+    width = code(steps).type.count
+    summed = cubic[0] + steps * (cubic[1] + steps * (cubic[2] + steps * cubic[3]))
+    store_at(new, start, load_at(old, start, width) - 0.5 * summed)
+    return start + width, steps + width

@@ -1,29 +1,49 @@
-"""Sums over one complete, contiguous series, for use inside compiled functions."""
+"""Sums along contiguous series, and the least squares that take one pass."""
 
 import numpy as np
 
-from xclimmem.numerics.compiling import compiled
-from xclimmem.numerics.lanes import WIDTH, load_at, splat, store
+from xclimmem.numerics.compiling import kernel, routine
+from xclimmem.numerics.lanes import WIDTH, counted, load_at, load_part, or_else, ramp, splat, store_part, total
 
 
-@compiled
+@routine
 def dot(a: np.ndarray, b: np.ndarray) -> float:
     """The sum of products over the length of ``a``."""
-    whole, by_lane, room = len(a) - len(a) % WIDTH, splat(0.0), np.empty(WIDTH)
-    for i in range(0, whole, WIDTH):
-        by_lane = by_lane + load_at(a, i) * load_at(b, i)
-    store(room, 0, by_lane)
-    total = 0.0
-    for lane in range(WIDTH):
-        total += room[lane]
+    whole, even, odd = len(a) & -(2 * WIDTH), splat(0.0), splat(0.0)
+    for i in range(0, whole, 2 * WIDTH):
+        even = even + load_at(a, i) * load_at(b, i)
+        odd = odd + load_at(a, i + WIDTH) * load_at(b, i + WIDTH)
+    summed = total(even + odd)
     for i in range(whole, len(a)):
-        total += a[i] * b[i]
-    return total
+        summed += a[i] * b[i]
+    return summed
 
 
-@compiled
-def take_out(x: np.ndarray, pattern: np.ndarray) -> None:
-    """Subtract from ``x`` its least-squares multiple of ``pattern``."""
-    weight = dot(x, pattern) / dot(pattern, pattern)
-    for i in range(len(x)):
-        x[i] -= weight * pattern[i]
+@routine
+def add_multiple(x: np.ndarray, factor: float, other: np.ndarray) -> None:
+    """``x += factor * other``."""
+    for i in range(0, len(x), WIDTH):
+        n = len(x) - i
+        store_part(x, i, n, load_part(x, i, n) + factor * load_part(other, i, n))
+
+
+@kernel
+def less_lines(rows: np.ndarray) -> None:
+    """Subtract from each row its least-squares line. NaN stays NaN."""
+    n = rows.shape[1]
+    for row in range(len(rows)):
+        x, first = rows[row], 0
+        while first < n - 1 and x[first] != x[first]:
+            first += 1
+        origin = x[first]
+        count = st = stt = sx = stx = splat(0.0)
+        for i in range(first, n, WIDTH):
+            value = load_part(x, i, n - i) - origin
+            t, known = (ramp() + (i - first)) * counted(value), or_else(value, 0.0)
+            count, st, stt = count + counted(value), st + t, stt + t * t
+            sx, stx = sx + known, stx + t * known
+        centre, level = total(st) / total(count), total(sx) / total(count)
+        slope = (total(stx) - centre * total(sx)) / (total(stt) - centre * total(st))
+        for i in range(first, n, WIDTH):
+            line = level + slope * (ramp() + (i - first - centre))
+            store_part(x, i, n - i, load_part(x, i, n - i) - origin - line)
