@@ -10,7 +10,7 @@ from xclimmem.core.time.axis import TimeAxis
 
 _LEAST_BRIDGE = 3
 # The modes of this many values stay in the processor's cache.
-_VALUES_AT_ONCE = 2**15
+_VALUES_AT_ONCE = 2**16
 
 
 def bridged(values: np.ndarray) -> np.ndarray:

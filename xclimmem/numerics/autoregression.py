@@ -46,14 +46,14 @@ def _reflections(
     for row in range(len(rows)):
         series, summed, unexplained, k = rows[row], zero, 1.0, 0.0
         for t in range(0, n, WIDTH):
-            summed = summed + or_else(load_part(series, t, n - t), zero)
-        mean = total(summed) / n
-        for t in range(0, n, WIDTH):
-            store_at(ahead, t, load_part(series, t, n - t) - mean)
+            x = or_else(load_part(series, t, n - t), zero)
+            store_at(ahead, t, x)
+            summed = summed + x
+        level = total(summed) / n
         for lag in range(1, lags + 1):
             sums, size, errors = (zero, zero), n - lag, (ahead, behind if lag > 1 else ahead)
             for t in range(0, size, WIDTH):
-                forward, backward = _next_errors(errors, t, size - t, k)
+                forward, backward = _next_errors(errors, t, size - t, k, level)
                 if lag < lags:
                     store_at(ahead, t, forward)
                     store_at(behind, t, backward)
@@ -62,14 +62,14 @@ def _reflections(
                 break
             k = 2 * total(sums[1]) / total(sums[0])
             out[row, lag - 1] = k = lesser(greater(k, _LEAST_UNEXPLAINED - 1), 1 - _LEAST_UNEXPLAINED)
-            unexplained *= 1 - k * k
+            unexplained, level = unexplained * (1 - k * k), 0.0
 
 
 @traced
-def _next_errors(errors: Any, t: Any, n: Any, k: Any) -> Any:
+def _next_errors(errors: Any, t: Any, n: Any, k: Any, level: Any) -> Any:
     """The forward and backward errors of the next lag, from step t; zeros after ``n`` of them."""
     (ahead, later_ahead), (behind, later_behind) = ((load_at(e, t), load_at(e, t + 1)) for e in errors)
-    pair = later_ahead - k * later_behind, behind - k * ahead
+    pair = later_ahead - k * later_behind - level, behind - k * ahead - level
     return either(n >= WIDTH, lambda: pair, lambda: tuple(where(ramp() < n, e, 0.0) for e in pair))
 
 

@@ -27,8 +27,9 @@ _LEAD = WIDTH
 
 
 class _Knots(NamedTuple):
-    """Each knot's step and height; to its envelope's next, one over the width and the chord's slope.
+    """Each knot's step and height; to its envelope's next, one over the width and half the chord's slope.
 
+    Halves of the two envelopes add up to their mean. ``turns`` marks the extrema, 64 to a word.
     ``ratio`` and ``slope`` are Thomas's. The four from ``height`` on then give way to the cubics' coefficients.
     """
 
@@ -38,6 +39,7 @@ class _Knots(NamedTuple):
     chord: np.ndarray
     ratio: np.ndarray
     slope: np.ndarray
+    turns: np.ndarray
 
 
 def sift(trials: np.ndarray, n_modes: int, modes: np.ndarray, trend: np.ndarray, *, add: bool = False) -> None:
@@ -48,7 +50,7 @@ def sift(trials: np.ndarray, n_modes: int, modes: np.ndarray, trend: np.ndarray,
     """
     rows = zeros(8 * ((trials.shape[2] + 2 * _WORD) // WIDTH)).reshape(8, -1)
     rows[:3] = np.nan
-    knots = _Knots(np.zeros(rows.shape[1], np.int32), *rows[3:, _LEAD:])
+    knots = _Knots(np.zeros(rows.shape[1], np.int32), *rows[3:, _LEAD:], np.empty(rows.shape[1] // _WORD, np.int64))
     _sift(readable(trials), n_modes, (modes, trend, add), tuple(rows[:3]), knots)
 
 
@@ -109,7 +111,7 @@ def _sift_once(old: np.ndarray, n: int, knots: _Knots, new: np.ndarray) -> bool:
         slopes = _substitute(knots, k, slopes)
 
     for k in range(0, count - 3, WIDTH):
-        _sum_of_cubics(knots, k)
+        _mean_cubics(knots, k)
     # Most pieces are a few steps long, and a loop over each would mispredict its exit. So they are
     # evaluated in whole vectors, and the next piece overwrites what spills over.
     if 2 * count > n:
@@ -126,25 +128,25 @@ def _extrema(mode: np.ndarray, n: int, knots: _Knots) -> tuple[int, bool]:
     before = int(starts_up)
     store_at(mode, n, splat(np.nan))  # what lies beyond the series is no tie
     for start in range(0, n - 1, _WORD):
-        turns, before, flats = _turns(mode, start, n, before)
-        ties |= flats
-        turns, k = _take_turns(mode, start, turns, knots, k)
+        before, ties = _mark_turns(mode, start, n, knots, before, ties)
+    for word, start in enumerate(range(0, n - 1, _WORD)):
+        turns, k = _take_turns(mode, start, knots.turns[word], knots, k)
         while turns:
             turns, k = _take_turns(mode, start, turns, knots, k)
     return _extrema_with_ties(mode, n, knots) if ties else (k - 2, starts_up)
 
 
 @traced
-def _turns(mode: Any, start: Any, n: Any, before: Any) -> Any:
-    """A word whose bit j marks a turn at ``start + j``; if the last step rises; if any is flat."""
+def _mark_turns(mode: Any, start: Any, n: Any, knots: Any, before: Any, ties: Any) -> Any:
+    """Set bit j for a turn at ``start + j``. Say if the last step rises, and if any is flat."""
     rises, flats = 0, []
     for j in range(0, _WORD, _SHORT):
         here, ahead = load_at(mode, start + j, _SHORT), load_at(mode, start + j + 1, _SHORT)
         rises = (_bits(ahead > here) << j) | rises
         flats.append(Value(builder().fcmp_ordered("==", code(ahead), code(here))))
     inside = Value(INTEGER(-1)) >> greater(start + _WORD - (n - 1), 0)
-    turns = (rises ^ ((rises << 1) | before)) & inside
-    return turns, rises >> (_WORD - 1), _bits(reduce(operator.or_, flats))
+    knots.turns[start // _WORD] = (rises ^ ((rises << 1) | before)) & inside
+    return rises >> (_WORD - 1), ties | _bits(reduce(operator.or_, flats))
 
 
 def _bits(truths: Any) -> Any:
@@ -194,7 +196,7 @@ def _end_knots(mode: Any, n: Any, knots: Any, count: Any, starts_up: Any) -> Non
 def _chords(knots: Any, k: Any) -> None:
     inverse = 1 / (load_at(knots.at, k + 2) - load_at(knots.at, k))
     store_at(knots.inverse, k, inverse)
-    store_at(knots.chord, k, (load_at(knots.height, k + 2) - load_at(knots.height, k)) * inverse)
+    store_at(knots.chord, k, (load_at(knots.height, k + 2) - load_at(knots.height, k)) * inverse / 2)
 
 
 def _piece(knots: Any, k: Any) -> Any:
@@ -257,13 +259,13 @@ def _substitute(knots: Any, k: Any, later: Any) -> Any:
 
 
 @traced
-def _sum_of_cubics(knots: Any, k: Any) -> None:
-    """From each knot to the next, of either envelope, the sum of the two is one cubic."""
+def _mean_cubics(knots: Any, k: Any) -> None:
+    """From each knot to the next, of either envelope, their mean is one cubic."""
 
     def cubic(k: Any) -> Any:
         slope, chord, per = (load_at(row, k) for row in (knots.slope, knots.chord, knots.inverse))
         bend = (slope + load_at(knots.slope, k + 2) - 2 * chord) * per
-        return load_at(knots.height, k), slope, (chord - slope) * per - bend, bend * per
+        return load_at(knots.height, k) / 2, slope, (chord - slope) * per - bend, bend * per
 
     # The cubic that began one knot earlier is moved to the same origin.
     (a0, a1, a2, a3), d = cubic(k), load_at(knots.at, k + 1) - load_at(knots.at, k)
@@ -281,25 +283,25 @@ def _short() -> Any:
 
 @routine
 def _subtract_pieces(old: np.ndarray, knots: _Knots, count: int, new: np.ndarray, first: Any) -> None:
-    stop = 0
+    stop, later = 0, knots.at[2]
     for k in range(count - 3):
-        start, (stop, cubic) = stop, _cubic_of(knots, k)
-        following, steps = _subtract_half(old, new, start, first, cubic)
+        start, stop, (later, cubic) = stop, later, _cubic_of(knots, k)
+        following, steps = _subtract_cubic(old, new, start, first, cubic)
         if following <= stop:
             following &= -_SHORT  # aligned vectors are written faster
             steps = first + (following - start)
             while following <= stop:
-                following, steps = _subtract_half(old, new, following, steps, cubic)
+                following, steps = _subtract_cubic(old, new, following, steps, cubic)
 
 
 @traced
 def _cubic_of(knots: Any, k: Any) -> Any:
-    return knots.at[k + 2], tuple(row[k] for row in knots[1:5])
+    return knots.at[k + 3], tuple(row[k] for row in knots[1:5])
 
 
 @traced
-def _subtract_half(old: Any, new: Any, start: Any, steps: Any, cubic: Any) -> Any:
+def _subtract_cubic(old: Any, new: Any, start: Any, steps: Any, cubic: Any) -> Any:
     width = code(steps).type.count
     summed = cubic[0] + steps * (cubic[1] + steps * (cubic[2] + steps * cubic[3]))
-    store_at(new, start, load_at(old, start, width) - 0.5 * summed)
+    store_at(new, start, load_at(old, start, width) - summed)
     return start + width, steps + width
