@@ -95,7 +95,9 @@ class Sifter:
         mean = rows.mean(axis=1, keepdims=True)
         centred, unit = rows - mean, np.ones((len(rows), 1))
         if self.engine == "pyemd":  # its thresholds are absolute
-            np.copyto(unit, centred.std(axis=1, keepdims=True), where=np.ptp(rows, 1, keepdims=True) > 0)
+            np.copyto(
+                unit, centred.std(axis=1, keepdims=True), where=np.ptp(rows, 1, keepdims=True) > 0
+            )
             centred /= unit
         if n < LEAST_STEPS:
             modes, trend = Split.zeros(rows, kept).modes, centred

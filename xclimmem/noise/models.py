@@ -19,11 +19,11 @@ from xclimmem.core.time.axis import TimeAxis
 from xclimmem.modes.records import by_span
 from xclimmem.noise.autoregressive import (
     LEAST_STEPS,
+    Fit,
     Method,
     Order,
-    detrended,
     autoregressions,
-    Fit,
+    detrended,
     left_by_cycle,
 )
 from xclimmem.scaling.dfa import estimator
@@ -123,7 +123,12 @@ def fit_noise(
     if set(x.dims) - {dim, *run_keys(x, 0).dims, *ALIASES["scenario"]}:
         fit = _with_record(fit, axis)
     model = along_time(
-        fit.function, x, axis=axis, outputs=fit.outputs, deseasonalize=deseasonalize, coords=fit.coords
+        fit.function,
+        x,
+        axis=axis,
+        outputs=fit.outputs,
+        deseasonalize=deseasonalize,
+        coords=fit.coords,
     )
     options = settings(
         cite=_PAPERS[kind],
@@ -144,7 +149,9 @@ def _with_record(fit: Fit, axis: TimeAxis) -> Fit:
     return Fit(function, fit.outputs | {"record": output}, fit.coords | {RECORD_STEP: steps})
 
 
-def _and_record(fit: Callable[[Batch], dict[str, np.ndarray]], batch: Batch) -> dict[str, np.ndarray]:
+def _and_record(
+    fit: Callable[[Batch], dict[str, np.ndarray]], batch: Batch
+) -> dict[str, np.ndarray]:
     record = detrended(batch.values)
     record /= batch.spread[:, None]
     record[np.isnan(record)] = 0

@@ -10,7 +10,21 @@ import numpy as np
 
 from xclimmem.numerics import lanes
 from xclimmem.numerics.compiling import kernel, readable
-from xclimmem.numerics.lanes import WIDTH, greater, lesser, load, load_at, load_part, or_else, ramp, root, splat, store, store_at, total
+from xclimmem.numerics.lanes import (
+    WIDTH,
+    greater,
+    lesser,
+    load,
+    load_at,
+    load_part,
+    or_else,
+    ramp,
+    root,
+    splat,
+    store,
+    store_at,
+    total,
+)
 from xclimmem.numerics.tracing import either, traced, where
 
 # Once less of the variance than this is unexplained, further lags would fit rounding errors.
@@ -57,18 +71,25 @@ def _reflections(
                 if lag < lags:
                     store_at(ahead, t, forward)
                     store_at(behind, t, backward)
-                sums = sums[0] + (forward * forward + backward * backward), sums[1] + forward * backward
+                sums = (
+                    sums[0] + (forward * forward + backward * backward),
+                    sums[1] + forward * backward,
+                )
             if not (total(sums[0]) > 0 and unexplained > _LEAST_UNEXPLAINED):
                 break
             k = 2 * total(sums[1]) / total(sums[0])
-            out[row, lag - 1] = k = lesser(greater(k, _LEAST_UNEXPLAINED - 1), 1 - _LEAST_UNEXPLAINED)
+            out[row, lag - 1] = k = lesser(
+                greater(k, _LEAST_UNEXPLAINED - 1), 1 - _LEAST_UNEXPLAINED
+            )
             unexplained, level = unexplained * (1 - k * k), 0.0
 
 
 @traced
 def _next_errors(errors: Any, t: Any, n: Any, k: Any, level: Any) -> Any:
     """The forward and backward errors of the next lag, from step t; zeros after ``n`` of them."""
-    (ahead, later_ahead), (behind, later_behind) = ((load_at(e, t), load_at(e, t + 1)) for e in errors)
+    (ahead, later_ahead), (behind, later_behind) = (
+        (load_at(e, t), load_at(e, t + 1)) for e in errors
+    )
     pair = later_ahead - k * later_behind - level, behind - k * ahead - level
     return either(n >= WIDTH, lambda: pair, lambda: tuple(where(ramp() < n, e, 0.0) for e in pair))
 
@@ -88,7 +109,10 @@ def run(partial: np.ndarray, draws: np.ndarray) -> np.ndarray:
     standard normals. A row's first draws, one for each lag, are that state.
     """
     (n_series, lags), size = partial.shape, draws.shape[1]
-    out, room = np.empty((n_series, size - lags)), tuple(map(lanes.empty, (size, lags, lags, lags + 1)))
+    out, room = (
+        np.empty((n_series, size - lags)),
+        tuple(map(lanes.empty, (size, lags, lags, lags + 1))),
+    )
     given = (readable(x).reshape(-1) for x in (partial, draws))
     _run(*given, lanes.row_starts(partial.shape), lanes.row_starts(draws.shape), room, out)
     return out

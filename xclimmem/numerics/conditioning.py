@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from xclimmem.numerics import lanes
-from xclimmem.numerics.compiling import kernel, inner
+from xclimmem.numerics.compiling import inner, kernel
 from xclimmem.numerics.lanes import WIDTH, greater, load, root, splat, store
 from xclimmem.numerics.matrices import LOWER, add_products, clear, stride_for, tridiagonalise
 from xclimmem.numerics.mixture import Updated, Whole

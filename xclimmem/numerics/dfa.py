@@ -9,7 +9,7 @@ from functools import lru_cache
 import numpy as np
 
 from xclimmem.numerics import running
-from xclimmem.numerics.compiling import kernel, inner
+from xclimmem.numerics.compiling import inner, kernel
 from xclimmem.numerics.lanes import (
     WIDTH,
     empty,

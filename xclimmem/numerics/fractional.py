@@ -4,6 +4,7 @@ The weights ``w_j = j^(q-1) exp(-j / tau) / Gamma(q)`` are written as a sum of s
 exponentials, good to about 1e-12, so that the whole past is carried in as many numbers.
 """
 
+import copy
 import functools
 import math
 from typing import Any
@@ -11,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from xclimmem.numerics import lanes
-from xclimmem.numerics.compiling import kernel, inner, readable
+from xclimmem.numerics.compiling import inner, kernel, readable
 from xclimmem.numerics.lanes import WIDTH, load, or_else, splat, store
 from xclimmem.numerics.products import row_products
 
@@ -44,7 +45,7 @@ class Filter:
 
     Both directions take ``(series, time)`` of at most ``length`` steps, and start each series
     from rest at its first valid value. NaN stays NaN, and the memory is carried across it. An
-    order that is not valid gives NaN. With ``overwrite``, the result may take the input's place.
+    order that is not valid gives NaN. ``out`` is C-ordered, and may be the input.
     """
 
     def __init__(self, q: np.ndarray, tau: np.ndarray | float, length: int) -> None:
@@ -56,18 +57,40 @@ class Filter:
         self._modes = decay * fading, weights[which] * fading
         self.memory_steps = np.broadcast_to(np.minimum(tau, horizon), q.shape)
 
-    def integrate(self, direct: np.ndarray, *, overwrite: bool = False) -> np.ndarray:
+    def integrate(self, direct: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
         """The series that a direct response causes."""
-        return self._run(direct, False, overwrite)
+        return self._run(direct, False, out)
 
-    def invert(self, series: np.ndarray, *, overwrite: bool = False) -> np.ndarray:
+    def invert(self, series: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
         """The direct response that causes a series."""
-        return self._run(series, True, overwrite)
+        return self._run(series, True, out)
 
-    def _run(self, values: np.ndarray, inverse: bool, overwrite: bool) -> np.ndarray:
+    def integrate_within(self, direct: np.ndarray, cutoff: np.ndarray) -> np.ndarray:
+        """Integrate complete series with no memory beyond ``cutoff`` steps."""
+        total, lags = self.integrate(direct), np.floor(cutoff)
+        direct, (decay, weights) = np.broadcast_to(direct, total.shape), self._modes
+        for lag in np.unique(lags[lags < total.shape[1] - 1]).astype(int).tolist():
+            # What is left of each mode by then is a filter of its own, whose memory is taken back.
+            rows = slice(None) if (lags == lag).all() else lags == lag
+            early = direct[rows, : total.shape[1] - lag]
+            beyond = self._with(decay[rows], weights[rows] * decay[rows] ** lag).integrate(early)
+            total[rows, lag:] -= np.subtract(beyond, early, out=beyond)
+        total[np.isnan(lags)] = np.nan
+        return total
+
+    def take(self, rows: np.ndarray | slice) -> "Filter":
+        """What filters some of the series."""
+        return self._with(*(array[rows] for array in self._modes))
+
+    def _with(self, decay: np.ndarray, weights: np.ndarray) -> "Filter":
+        other = copy.copy(self)
+        other._modes = decay, weights
+        return other
+
+    def _run(self, values: np.ndarray, inverse: bool, out: np.ndarray | None) -> np.ndarray:
         (n_series, n_modes), n_steps = self._modes[0].shape, values.shape[-1]
-        shape, own = (n_series, n_steps), values.flags.carray and values.dtype == float
-        out = values if overwrite and own and values.shape == shape else np.empty(shape)
+        shape = n_series, n_steps
+        out = np.empty(shape) if out is None else out
         values = np.broadcast_to(values, shape)
         starts = lanes.row_starts(shape)
         if not values.strides[0]:
@@ -113,16 +136,8 @@ def invert(series: np.ndarray, q: np.ndarray, tau: np.ndarray | float = np.inf) 
 
 
 def integrate_within(direct: np.ndarray, q: np.ndarray, cutoff: np.ndarray) -> np.ndarray:
-    """Integrate complete series under the power law, with no memory beyond ``cutoff`` steps."""
-    from scipy import fft, special
-
-    n = direct.shape[-1]
-    j = np.arange(1.0, n)
-    q = np.where(is_valid(q), q, np.nan)[:, None]
-    weights = np.exp(np.log(j) * (q - 1)) * special.rgamma(q) * (j <= cutoff[:, None])
-    size = fft.next_fast_len(2 * n, real=True)
-    response = fft.rfft(np.insert(weights, 0, 1.0, axis=1), size)
-    return fft.irfft(fft.rfft(direct, size) * response, size)[:, :n]
+    """`Filter.integrate_within` under the pure power law, for one use."""
+    return Filter(q, np.inf, direct.shape[-1]).integrate_within(direct, cutoff)
 
 
 @functools.cache

@@ -7,7 +7,7 @@ import numpy as np
 
 from xclimmem.numerics import lanes
 from xclimmem.numerics.averages import valid_sums
-from xclimmem.numerics.compiling import kernel, inner, readable
+from xclimmem.numerics.compiling import inner, kernel, readable
 from xclimmem.numerics.lanes import WIDTH, load, or_else, root, splat, store
 from xclimmem.numerics.matrices import clear
 from xclimmem.numerics.processes import Noise

@@ -13,7 +13,18 @@ from llvmlite import ir
 from numba.core import cgutils
 
 from xclimmem.numerics.compiling import kernel, routine
-from xclimmem.numerics.tracing import FLOAT, LANE, Value, alike, builder, cast, code, either, traced, where
+from xclimmem.numerics.tracing import (
+    FLOAT,
+    LANE,
+    Value,
+    alike,
+    builder,
+    cast,
+    code,
+    either,
+    traced,
+    where,
+)
 
 WIDTH, _BYTES = 8, 8
 

@@ -17,7 +17,15 @@ def shares(
     ``values`` are (series, step), and ``modes`` (series, mode, step).
     """
     variances, rest = np.zeros((len(modes), 1 + modes.shape[1])), np.empty(values.shape)
-    _share(readable(values), modes, kept, np.empty((3, values.shape[1])), np.empty((2, values.shape[1])), variances, rest)
+    _share(
+        readable(values),
+        modes,
+        kept,
+        np.empty((3, values.shape[1])),
+        np.empty((2, values.shape[1])),
+        variances,
+        rest,
+    )
     return variances, rest
 
 

@@ -40,7 +40,9 @@ def periods(modes: np.ndarray) -> np.ndarray:
             count, largest = _add_crossings(mode, t, n - 1 - t, count, largest)
         crossings, size = total(count), greatest(largest)
         for end, inward in ((0, 1), (-1, -2)):
-            crossings -= abs(mode[end]) <= _ROUNDING * size and (mode[end] > 0) != (mode[inward] > 0)
+            crossings -= abs(mode[end]) <= _ROUNDING * size and (mode[end] > 0) != (
+                mode[inward] > 0
+            )
         found[row] = 2 * n / crossings if size else np.nan
     return found
 

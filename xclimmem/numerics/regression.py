@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from xclimmem.numerics import designs
 from xclimmem.numerics.fractional import Filter
 
 # The noise is judged by this many of the slowest cosines. About two go into the fit.
@@ -22,8 +23,8 @@ class Regression:
 
     sensitivity: np.ndarray
     offset: np.ndarray
-    _rows: np.ndarray  # (series, column, time); the last column is the direct response
-    _used: np.ndarray  # the same, zero at the steps that are left out
+    _rows: np.ndarray  # (column, series, time); the last column is the direct response
+    _window: slice
     _coefficients: np.ndarray
     _gram: np.ndarray
     _inverse: np.ndarray
@@ -31,7 +32,9 @@ class Regression:
     @property
     def residual(self) -> np.ndarray:
         """What the fit leaves of the direct response, also outside the steps that it used."""
-        return self._residual(self._rows)
+        residual = np.empty(self._rows.shape[1:])
+        designs.residuals(self._rows, self._coefficients, residual)
+        return residual
 
     @property
     def covariance(self) -> np.ndarray:
@@ -59,96 +62,73 @@ class Regression:
 
         Residuals are not quite white, and their overall variance would misjudge a slow forcing.
         """
-        from scipy.fft import dct
-
-        used = self._used[:, -2] > 0
-        start, stop = used.argmax(axis=1), used.shape[1] - used[:, ::-1].argmax(axis=1)
-        residual, power = self._residual(self._used), np.empty(len(used))
-        for a, b in {*zip(start, stop, strict=True)}:
-            rows = np.flatnonzero((start == a) & (stop == b))
-            cosines = dct(np.eye(_COSINES, b - a, 1), 3).T
-            shared = self._used[rows, :-1, a:b] @ cosines
-            fitted = ((self._inverse[rows] @ shared) * shared).sum(axis=(1, 2))
-            total = (used[rows, a:b] * (cosines**2).sum(axis=1)).sum(axis=1)
-            left = ((residual[rows, None, a:b] @ cosines) ** 2).sum(axis=(1, 2))
-            power[rows] = left / (total - fitted)
-        return np.sqrt(power[:, None] * self.covariance.diagonal(0, 1, 2))
-
-    def _residual(self, rows: np.ndarray) -> np.ndarray:
-        return rows[:, -1] - (self._coefficients[:, None] @ rows[:, :-1])[:, 0]
+        found = designs.products(self._rows, self._window, _COSINES)
+        shared, direct, total = found[:, :-1, :-1], found[:, -1, :-1], found[:, -2, -1]
+        fitted = ((self._inverse @ shared) * shared).sum(axis=(1, 2))
+        left = ((direct - (self._coefficients[:, None] @ shared)[:, 0]) ** 2).sum(axis=1)
+        return np.sqrt((left / (total - fitted))[:, None] * self.covariance.diagonal(0, 1, 2))
 
 
 def levels(kernel: Filter, forcing: np.ndarray, n_baseline: int) -> np.ndarray:
     """The level to measure each component from, for its response to average 0 in the baseline."""
-    weight = kernel.integrate(np.ones(n_baseline))[:, ::-1]
-    weight = weight / weight.sum(axis=1, keepdims=True)
-    return (forcing[..., :n_baseline] @ weight[..., None])[..., 0]
+    weight = kernel.integrate(np.ones(n_baseline))
+    forcing = forcing if forcing.strides[0] else forcing[:1]
+    earlier = np.ascontiguousarray(forcing[..., :n_baseline][..., ::-1])
+    return np.vecdot(earlier, weight[:, None]) / weight.sum(axis=1, keepdims=True)
 
 
 def regress(
     kernel: Filter,
     record: np.ndarray,
     forcing: np.ndarray,
-    n_baseline: int,
+    level: np.ndarray,
     window: slice,
     anchored: np.ndarray,
 ) -> Regression:
     """Fit ``record`` (series, time) on ``forcing`` (series, component, time).
 
-    Both start with the baseline period, and the record is NaN where it has no value. Its level is
-    unknown and fitted. So is the memory of earlier noise that it carries into its first step; see
-    `restrained`. ``anchored`` series are taken instead as anomalies that start from rest, and their
-    offset is fitted.
+    The forcing starts in 1850, is measured from its `levels`, and ends with the record. The record is NaN where it
+    has no value, and is fitted within its ``window``. Its level is unknown and fitted. So is the
+    memory of earlier noise that it carries into its first step; see `restrained`. ``anchored``
+    series are taken instead as anomalies that start from rest, and their offset is fitted.
     """
     n = forcing.shape[1]
-    level = levels(kernel, forcing, n_baseline)
-    level[anchored] = 0
-    rows = whiten(kernel, record[:, None], forcing, level)
-    rows[anchored, n] = 0
-    used = within(rows, window)
-    products = used @ used.transpose(0, 2, 1)
+    level = np.where(anchored[:, None], 0, level)
+    rows = _whitened(kernel, record, forcing, level)
+    rows[n, anchored] = 0
+    products = designs.products(rows, window, 0)
     gram = products[:, :-1, :-1]
     inverse = pseudo_inverse(restrained(gram, np.where(anchored, 0, kernel.memory_steps)))
-    coefficients = (inverse @ products[:, :-1, -1:])[..., 0]
+    coefficients = np.vecdot(inverse, products[:, None, :-1, -1])
     coefficients[~(gram[:, -1, -1] > 0)] = np.nan
     sensitivity = coefficients[:, :n]
     # Unless it is the offset, the constant is noise, and stays in the residual.
     coefficients[~anchored, -1] = 0
     offset = coefficients[:, -1] - (sensitivity * level).sum(axis=1)
-    return Regression(sensitivity, offset, rows, used, coefficients, gram, inverse)
+    return Regression(sensitivity, offset, rows, window, coefficients, gram, inverse)
 
 
-def whiten(
-    kernel: Filter, records: np.ndarray, forcing: np.ndarray, level: np.ndarray
+def _whitened(
+    kernel: Filter, record: np.ndarray, forcing: np.ndarray, level: np.ndarray
 ) -> np.ndarray:
-    """A regression's columns, as direct responses: (series, column, time).
-
-    They are the forcing's components, a level, a constant, and then the ``records``, which all
-    lack the same steps.
-    """
-    n_series, n_records, n_steps = records.shape
-    n = forcing.shape[1]
-    rows = np.empty((n_series, n + 2 + n_records, n_steps))
-    np.subtract(forcing[..., :n_steps], level[..., None], out=rows[:, :n])
-    missing = np.isnan(records[:, -1])
-    absent = np.where(missing, np.nan, 0.0) if missing.any() else np.zeros(1)
+    """The forcing's components, a level, a constant and the record, as direct responses."""
+    n, lead = forcing.shape[1], forcing.shape[2] - record.shape[1]
+    rows, missing = np.empty((n + 3, *record.shape)), np.isnan(record)
     # A record with a late start or gaps sees the response to the forcing that it missed.
-    broken = (missing[:, :-1] & ~missing[:, 1:]).any(axis=1)
-    if broken.any():
-        for k in range(n):
-            rows[broken, k] = kernel.invert(kernel.integrate(rows[:, k]) + absent)[broken]
-    rows[:, n] = kernel.invert(np.ones(n_steps) + absent)
-    rows[:, n + 1] = 1
-    for k in range(n_records):
-        rows[:, n + 2 + k] = kernel.invert(records[:, k])
+    broken = (missing[:, :-1] > missing[:, 1:]).any(axis=1) | (lead > 0)
+    some = slice(None) if broken.all() else broken
+    rows[n], rows[n + 1] = 1, 1
+    for k in range(n):
+        if not broken.all():
+            np.subtract(forcing[:, k, lead:], level[:, k, None], out=rows[k])
+        if broken.any():
+            own, centred = kernel.take(some), forcing[some, k] - level[some, k, None]
+            seen = np.where(missing[some], np.nan, own.integrate(centred, out=centred)[:, lead:])
+            rows[k, some] = own.invert(seen, out=seen)
+    np.copyto(rows[n], np.nan, where=missing)
+    kernel.invert(rows[n], out=rows[n])
+    kernel.invert(record, out=rows[-1])
     return rows
-
-
-def within(rows: np.ndarray, window: slice) -> np.ndarray:
-    """The columns, made zero outside the window and where the record has no value."""
-    left_out = np.ones((len(rows), rows.shape[-1]), bool)
-    left_out[:, window] = np.isnan(rows[:, -1, window])
-    return np.where(left_out[:, None], 0.0, rows) if left_out.any() else rows
 
 
 def restrained(gram: np.ndarray, memory_steps: np.ndarray) -> np.ndarray:

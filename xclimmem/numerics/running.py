@@ -6,7 +6,19 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from xclimmem.numerics.compiling import kernel
-from xclimmem.numerics.lanes import WIDTH, empty, greater, joined, lesser, load, load_at, splat, store, transposed, zeros
+from xclimmem.numerics.lanes import (
+    WIDTH,
+    empty,
+    greater,
+    joined,
+    lesser,
+    load,
+    load_at,
+    splat,
+    store,
+    transposed,
+    zeros,
+)
 from xclimmem.numerics.spans import Spans
 from xclimmem.numerics.tracing import either, traced, where
 
@@ -148,11 +160,15 @@ def _add_blocks(
                 for from_end in range(2):
                     last = -1
                     for lane in range(WIDTH if ragged else 1):
-                        last = _place(blocks, b, lane, windows, k, from_end, begin, until, room, last)
+                        last = _place(
+                            blocks, b, lane, windows, k, from_end, begin, until, room, last
+                        )
                     walk, slot, before = _first_window(windows, k, from_end, begin, ragged, room)
                     start = 0
                     while start <= last:
-                        start, slot, before = _add_window(room, walk, ragged, out, b, start, slot, before)
+                        start, slot, before = _add_window(
+                            room, walk, ragged, out, b, start, slot, before
+                        )
 
 
 @traced
@@ -224,7 +240,16 @@ def _add_energy(room: Any, state: Any, energy: Any, b: Any, k: Any) -> None:
 
 @traced
 def _place(
-    blocks: Any, b: Any, lane: Any, windows: Any, k: Any, from_end: Any, begin: Any, until: Any, room: Any, last: Any
+    blocks: Any,
+    b: Any,
+    lane: Any,
+    windows: Any,
+    k: Any,
+    from_end: Any,
+    begin: Any,
+    until: Any,
+    room: Any,
+    last: Any,
 ) -> Any:
     """Note where a lane's first window starts in a stretch, and how much later its last does."""
     scale, length = windows.scales[k], blocks.lengths[b, lane]
@@ -240,7 +265,11 @@ def _first_window(windows: Any, k: Any, from_end: Any, begin: Any, ragged: Any, 
     level = from_end * ragged < 1
     slot = either(per_end < 1, lambda: 0, lambda: from_end * per_end + (begin + skew) // scale)
     gram = tuple(windows.gram[k, i] for i in range(_CONSTANTS))
-    return (scale, skew, level, per_end > 0, gram), windows.first[k] + slot, _sums_at(room, 0, skew, level)
+    return (
+        (scale, skew, level, per_end > 0, gram),
+        windows.first[k] + slot,
+        _sums_at(room, 0, skew, level),
+    )
 
 
 def _sums_at(room: Any, step: Any, skew: Any, level: Any) -> Any:
@@ -251,11 +280,15 @@ def _sums_at(room: Any, step: Any, skew: Any, level: Any) -> Any:
         at = [(step + room.skews[lane]) * (n * WIDTH) + lane for lane in range(WIDTH)]
         return tuple(joined([room.sums[first + i * WIDTH] for first in at]) for i in range(n))
 
-    return either(level, lambda: tuple(load(room.sums, (step + skew) * n + i) for i in range(n)), skewed)
+    return either(
+        level, lambda: tuple(load(room.sums, (step + skew) * n + i) for i in range(n)), skewed
+    )
 
 
 @traced
-def _add_window(room: Any, walk: Any, ragged: Any, out: Any, b: Any, start: Any, slot: Any, before: Any) -> Any:
+def _add_window(
+    room: Any, walk: Any, ragged: Any, out: Any, b: Any, start: Any, slot: Any, before: Any
+) -> Any:
     """Add one window's squared residuals to its slot, and go on to the next."""
     scale, skew, level, apart, gram = walk
     after = _sums_at(room, start + scale, skew, level)
@@ -267,9 +300,15 @@ def _add_window(room: Any, walk: Any, ragged: Any, out: Any, b: Any, start: Any,
             moment = moment - carries[lower] * before[degree - lower]
         moments.append(along := moment)
         for i, lower_moment in enumerate(moments[-2::-1]):
-            along = along + next(shapes) * lower_moment if i % 2 else along - next(shapes) * lower_moment
+            along = (
+                along + next(shapes) * lower_moment
+                if i % 2
+                else along - next(shapes) * lower_moment
+            )
         square = square - norms[degree] * along * along
-    square = either(ragged < 1, lambda: square, lambda: where(load_at(room.lasts, 0) >= start, square, 0.0))
+    square = either(
+        ragged < 1, lambda: square, lambda: where(load_at(room.lasts, 0) >= start, square, 0.0)
+    )
     row = b * out.shape[1] + slot
     store(out, row, load(out, row) + square)
     return start + scale, slot + apart, after

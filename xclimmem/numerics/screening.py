@@ -5,7 +5,20 @@ from typing import Any
 import numpy as np
 
 from xclimmem.numerics.compiling import kernel
-from xclimmem.numerics.lanes import WIDTH, counted, greater, lesser, load_part, least, greatest, or_else, root, splat, total, with_sign
+from xclimmem.numerics.lanes import (
+    WIDTH,
+    counted,
+    greater,
+    greatest,
+    least,
+    lesser,
+    load_part,
+    or_else,
+    root,
+    splat,
+    total,
+    with_sign,
+)
 from xclimmem.numerics.tracing import either, traced, where
 
 _ZERO_CELSIUS = 273.15

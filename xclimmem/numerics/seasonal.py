@@ -11,7 +11,21 @@ from typing import Any
 import numpy as np
 
 from xclimmem.numerics.compiling import kernel
-from xclimmem.numerics.lanes import WIDTH, counted, greater, lesser, load_at, load_part, or_else, ramp, splat, store_at, store_part, total, zeros
+from xclimmem.numerics.lanes import (
+    WIDTH,
+    counted,
+    greater,
+    lesser,
+    load_at,
+    load_part,
+    or_else,
+    ramp,
+    splat,
+    store_at,
+    store_part,
+    total,
+    zeros,
+)
 from xclimmem.numerics.tracing import either, traced, where
 
 # A short cycle is summed several years abreast, which fills whole SIMD values.
@@ -113,7 +127,9 @@ def _run_from(runs: Any, step: Any, start: Any, stop: Any, repeats: Any) -> Any:
 
 
 @traced
-def _add_sums(values: Any, row: Any, step: Any, end: Any, time: Any, table: Any, lane: Any, fresh: Any) -> None:
+def _add_sums(
+    values: Any, row: Any, step: Any, end: Any, time: Any, table: Any, lane: Any, fresh: Any
+) -> None:
     x, u = load_part(values, row * values.shape[1] + step, end - step), (time[0] + step) * time[1]
 
     def add(term: Any, lines: range) -> None:
@@ -126,7 +142,9 @@ def _add_sums(values: Any, row: Any, step: Any, end: Any, time: Any, table: Any,
 
 
 @traced
-def _subtract_cycle(values: Any, row: Any, step: Any, end: Any, time: Any, table: Any, lane: Any) -> None:
+def _subtract_cycle(
+    values: Any, row: Any, step: Any, end: Any, time: Any, table: Any, lane: Any
+) -> None:
     at, u = row * values.shape[1] + step, (time[0] + step) * time[1]
     a, b, c = (load_at(table, (line, lane + step)) for line in _CYCLE)
     cycle, n = a + u * (b + u * c), end - step

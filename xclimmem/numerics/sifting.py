@@ -13,7 +13,19 @@ import numpy as np
 from llvmlite import ir
 
 from xclimmem.numerics.compiling import inner, kernel, readable, routine
-from xclimmem.numerics.lanes import WIDTH, greater, lesser, load_at, load_part, multiply_add, store_part, ramp, splat, store_at, zeros
+from xclimmem.numerics.lanes import (
+    WIDTH,
+    greater,
+    lesser,
+    load_at,
+    load_part,
+    multiply_add,
+    ramp,
+    splat,
+    store_at,
+    store_part,
+    zeros,
+)
 from xclimmem.numerics.tracing import INTEGER, Value, builder, code, traced, where
 
 _SIFTS = 10
@@ -42,7 +54,9 @@ class _Knots(NamedTuple):
     turns: np.ndarray
 
 
-def sift(trials: np.ndarray, n_modes: int, modes: np.ndarray, trend: np.ndarray, *, add: bool = False) -> None:
+def sift(
+    trials: np.ndarray, n_modes: int, modes: np.ndarray, trend: np.ndarray, *, add: bool = False
+) -> None:
     """Write, or ``add``, the sums over each series' trials of its modes and of what they leave.
 
     `trials` is (series, trial, step), with at least two steps. `modes` is (series, mode, step),
@@ -50,7 +64,11 @@ def sift(trials: np.ndarray, n_modes: int, modes: np.ndarray, trend: np.ndarray,
     """
     rows = zeros(8 * ((trials.shape[2] + 2 * _WORD) // WIDTH)).reshape(8, -1)
     rows[:3] = np.nan
-    knots = _Knots(np.zeros(rows.shape[1], np.int32), *rows[3:, _LEAD:], np.empty(rows.shape[1] // _WORD, np.int64))
+    knots = _Knots(
+        np.zeros(rows.shape[1], np.int32),
+        *rows[3:, _LEAD:],
+        np.empty(rows.shape[1] // _WORD, np.int64),
+    )
     _sift(readable(trials), n_modes, (modes, trend, add), tuple(rows[:3]), knots)
 
 
@@ -189,14 +207,19 @@ def _end_knots(mode: Any, n: Any, knots: Any, count: Any, starts_up: Any) -> Non
         slope = (height[far] - height[near]) / (at[far] - at[near])
         line, value = height[near] + slope * (step - at[near]), mode[step]
         outer = where((starts_up + end) & 1 > 0, greater(line, value), lesser(line, value))
-        at[end], height[end] = step, where(count - 2 > far if inward > 0 else far >= 2, outer, value)
+        at[end], height[end] = (
+            step,
+            where(count - 2 > far if inward > 0 else far >= 2, outer, value),
+        )
 
 
 @traced
 def _chords(knots: Any, k: Any) -> None:
     inverse = 1 / (load_at(knots.at, k + 2) - load_at(knots.at, k))
     store_at(knots.inverse, k, inverse)
-    store_at(knots.chord, k, (load_at(knots.height, k + 2) - load_at(knots.height, k)) * inverse / 2)
+    store_at(
+        knots.chord, k, (load_at(knots.height, k + 2) - load_at(knots.height, k)) * inverse / 2
+    )
 
 
 def _piece(knots: Any, k: Any) -> Any:
@@ -282,7 +305,9 @@ def _short() -> Any:
 
 
 @routine
-def _subtract_pieces(old: np.ndarray, knots: _Knots, count: int, new: np.ndarray, first: Any) -> None:
+def _subtract_pieces(
+    old: np.ndarray, knots: _Knots, count: int, new: np.ndarray, first: Any
+) -> None:
     stop, later = 0, knots.at[2]
     for k in range(count - 3):
         start, stop, (later, cubic) = stop, later, _cubic_of(knots, k)

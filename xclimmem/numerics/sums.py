@@ -3,7 +3,17 @@
 import numpy as np
 
 from xclimmem.numerics.compiling import kernel, routine
-from xclimmem.numerics.lanes import WIDTH, counted, load_at, load_part, or_else, ramp, splat, store_part, total
+from xclimmem.numerics.lanes import (
+    WIDTH,
+    counted,
+    load_at,
+    load_part,
+    or_else,
+    ramp,
+    splat,
+    store_part,
+    total,
+)
 
 
 @routine

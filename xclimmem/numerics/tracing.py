@@ -163,7 +163,9 @@ def either(condition: Any, usual: Callable[[], Any], rare: Callable[[], Any] = t
         for branch, function in zip(branches, (usual, rare), strict=True):
             with branch:
                 result = function()
-                values = result if isinstance(result, tuple) else () if result is None else (result,)
+                values = (
+                    result if isinstance(result, tuple) else () if result is None else (result,)
+                )
                 found.append([(code(value), builder().block) for value in values])
     merged = []
     for pair in zip(*found, strict=True):

@@ -3,7 +3,17 @@
 import numpy as np
 
 from xclimmem.numerics.compiling import kernel, readable
-from xclimmem.numerics.lanes import WIDTH, greater, greatest, least, lesser, load_part, or_else, splat, total
+from xclimmem.numerics.lanes import (
+    WIDTH,
+    greater,
+    greatest,
+    least,
+    lesser,
+    load_part,
+    or_else,
+    splat,
+    total,
+)
 
 
 def weighted_means(values: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

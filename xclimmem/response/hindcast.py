@@ -120,7 +120,9 @@ def hindcast(
             prior if isinstance(prior, xr.Dataset) else priors.shipped(kernel)
         )
         local = global_record is not None
-        means |= rivals.baselines(driven(learned), truth.weights, given, x, local)
+        means |= rivals.baselines(
+            scenario if learned is own else driven(learned), truth.weights, given, x, local
+        )
 
     each = [mean.variable + truth.level.variable for mean in means.values()]
     predicted = xr.Variable.concat([v.transpose(*each[0].dims) for v in each], "predictor")
@@ -222,7 +224,7 @@ def _measure(
 ) -> dict[str, np.ndarray]:
     tested, season = axis.window(test), axis.season.clip(max=max(axis.n_seasons, 1) - 1)
     batch.reject(~np.isfinite(batch.values[:, tested]).any(axis=1), Flag.TOO_SHORT)
-    anomaly = batch.values - _climate(batch.values - warming, axis, season)[:, season]
+    anomaly = batch.values - _climate(batch.values - warming, axis, season).take(season, axis=1)
     # A fit to later years only estimates the level of 1850-1900. The record may know it.
     level, has_level = baseline_mean(anomaly, axis, PREINDUSTRIAL)
 
@@ -248,6 +250,10 @@ def _measure(
 
 def _climate(removed: np.ndarray, axis: TimeAxis, season: np.ndarray) -> np.ndarray:
     """The baseline and cycle that a fit took from each season, in its last years."""
+    from scipy.sparse import csr_array
+
+    from xclimmem.numerics.averages import mapped
+
     recent = rivals.last_years(removed, axis, _CYCLE_YEARS)
-    seasons = np.eye(season.max() + 1)[season]
-    return (np.where(recent, removed, 0) @ seasons) / (recent @ seasons)
+    seasons = csr_array((np.ones(axis.size), (season, np.arange(axis.size))))
+    return mapped(np.where(recent, removed, 0), seasons) / mapped(recent, seasons)

@@ -40,10 +40,10 @@ def _updated(
     noise: tuple[np.ndarray, np.ndarray],
 ) -> dict[str, np.ndarray]:
     """The fit took part of the noise for forced warming, so the two errors are correlated."""
-    loadings, annual = posterior.loadings(weights), noise_weights @ posterior.steps
+    loadings, annual = posterior.loadings(weights), posterior.by_year(noise_weights)
     mean, forced = moments_of(loadings, posterior.mean, posterior.covariance)
     unforced = variance_of(annual, ArSum(*noise))
-    seen = np.isfinite(record) @ posterior.steps >= posterior.response.grid.per_year / 2
+    seen = posterior.by_year(np.isfinite(record)) >= posterior.response.grid.per_year / 2
     shares = (noise[1] / noise[1].sum(axis=1, keepdims=True)).round(9)
     echo, groups = np.zeros(annual.shape), distinct(seen, noise[0], shares)
     for first, rows in zip(groups.first, groups.rows(), strict=True):

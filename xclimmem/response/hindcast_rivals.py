@@ -86,14 +86,14 @@ def _line_mean(
     grid: TimeAxis,
 ) -> dict[str, np.ndarray]:
     direct = direct_response(*line)
-    path = kind(np.column_stack(shape), grid).warming(np.nan_to_num(direct))
-    return {"mean": np.vecdot(path, weights) + 0 * direct.sum(axis=1)}
+    path = kind(np.column_stack(shape), grid).warming(direct)
+    return {"mean": np.vecdot(path, weights)}
 
 
 def _regressions(
     warming: np.ndarray, forcing: np.ndarray, weights: np.ndarray, *, grid: TimeAxis
 ) -> dict[str, np.ndarray]:
-    known, values = np.isfinite(warming).astype(float), np.nan_to_num(warming)
+    known, values = np.isfinite(warming).astype(float), np.where(np.isnan(warming), 0, warming)
     results = {name: np.empty(len(values)) for name in ("linear", "two_box")}
     shape = [[parameter.default for parameter in Boxes.parameters.values()]] * forcing.shape[1]
     boxes, groups = Boxes(np.array(shape), grid), distinct(forcing)
@@ -134,6 +134,6 @@ def _baselines(
         scatter[some] = rows[some] @ whole @ rows[some].mT
     surprise = (slope * np.where(recent, warming, 0)).sum(axis=1) - centre[:, 1]
     gain = scatter[:, 0, 1] / (
-        scatter[:, 1, 1] + variance_of(slope @ posterior.steps, ArSum(*noise))
+        scatter[:, 1, 1] + variance_of(posterior.by_year(slope), ArSum(*noise))
     )
     return {"no_record": centre[:, 0], "trend": centre[:, 0] + gain * surprise}

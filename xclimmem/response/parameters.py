@@ -46,6 +46,11 @@ class GivenOrMeasured:
         self._estimate = dfa.estimator(axis, deseasonalize) if q is None else None
         self._grid = grid_of(axis)
 
+    @property
+    def is_measured(self) -> bool:
+        """Whether DFA supplies it."""
+        return self._estimate is not None
+
     def __call__(self, batch: Batch, q: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         error = np.zeros(len(q))
         if self._estimate is not None:
@@ -58,8 +63,7 @@ class GivenOrMeasured:
 
     def excess(self, q: np.ndarray, unforced: np.ndarray) -> np.ndarray:
         """How much of a measured ``q`` goes when only the series' unforced part is measured."""
-        if self._estimate is None:
-            return np.zeros(len(q))
+        assert self._estimate is not None
         return np.nan_to_num(q + 0.5 - self._estimate(clean(unforced, self._grid))[0])
 
 

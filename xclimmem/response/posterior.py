@@ -84,8 +84,15 @@ class Posterior:
     def loadings(self, weights: np.ndarray) -> np.ndarray:
         """Each term's share in the sum of the warming with ``weights`` (series, step)."""
         weights = weights if weights.strides[0] else weights[:1]
-        weights = weights if self.steps is None else weights @ self.steps
-        return (self.columns @ weights[..., None])[..., 0]
+        return (self.columns @ self.by_year(weights)[..., None])[..., 0]
+
+    def by_year(self, weights: np.ndarray) -> np.ndarray:
+        """Weights on the steps, as weights on the time of the ``columns``."""
+        return (
+            weights
+            if self.steps is None
+            else numerics.averages.mapped(weights, self.steps.T.tocsr())
+        )
 
     def moments(self, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The mean and the variance of that sum."""

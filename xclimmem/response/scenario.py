@@ -1,7 +1,7 @@
 """A response model paired with the forcing that drives it, on one grid of steps from 1850."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from numbers import Real
 from typing import Self
@@ -43,6 +43,7 @@ class Scenario:
     model: xr.Dataset
     forcing: Forcing
     grid: TimeAxis
+    _records: dict[tuple[str, TimeAxis], xr.DataArray] = field(default_factory=dict, init=False)
 
     @classmethod
     def of(cls, model: xr.Dataset, forcing: Forcing, end: int) -> Self:
@@ -103,7 +104,10 @@ class Scenario:
                 "Fit one with x.fism.fit(forcing), or project without samples or from_record."
             )
         grid = grid or self.grid
-        return grid.align(self.model[name], name).rename({grid.grid_dim: STEP})
+        if (name, grid) not in self._records:
+            aligned = grid.align(self.model[name], name)
+            self._records[name, grid] = aligned.rename({grid.grid_dim: STEP})
+        return self._records[name, grid]
 
     def apply(
         self,

@@ -16,6 +16,7 @@ from xclimmem.core.status import Flag, flag_where
 from xclimmem.core.time.axis import TimeAxis
 from xclimmem.forcing.parts import agents, is_published
 from xclimmem.forcing.reading import COMPONENT, STEP, Forcing
+from xclimmem.numerics.sharing import distinct
 from xclimmem.prepare.anomalies import PREINDUSTRIAL, baseline_mean, valid_mean
 from xclimmem.response import lines
 from xclimmem.response.decomposition import drop_after_long_gap
@@ -67,7 +68,7 @@ class LeastSquares:
             self.kind,
             axis,
             reader.grid,
-            reader.grid.window(record.period) if self.at_rest else slice(None),
+            axis.window(record.period) if self.at_rest else slice(None),
             GivenOrMeasured(None if measured else 0.0, axis, record.deseasonalize),
             self.least_steps(axis),
             np.array(rising),
@@ -147,23 +148,26 @@ class _Calibration:
         forcing, given = inputs.forcing, self.kind(np.column_stack(inputs.shape), self.grid)
         q, q_error = self.order(batch, given.order)
         response = given.with_order(q)
-        record, has_baseline = self._on_grid(batch, forcing)
-        on_record = slice(record.shape[1] - self.axis.size, record.shape[1])
+        lead = self.axis.first - self.grid.first
+        on_record = slice(lead, lead + self.axis.size)
+        record, has_baseline = batch.values, self._level(batch, forcing[..., : on_record.stop])
         # The paper takes the record as an anomaly at rest, which only one from 1850 can be.
         early = on_record.start + batch.start < self.axis.per_year
         anchored = self.at_rest & has_baseline & early
 
         def regress(at: Response) -> "numerics.regression.Regression":
+            level = numerics.regression.levels(at.filter, forcing, at.n_baseline)
+            so_far = forcing[..., : on_record.stop]
             return numerics.regression.regress(
-                at.filter, record, forcing, at.n_baseline, self.window, anchored
+                at.filter, record, so_far, level, self.window, anchored
             )
 
         best = regress(response)
         sensitivity, offset, residual = best.sensitivity, best.offset, best.residual
         error = best.standard_error()
         # The forced response adds to the q that DFA finds. That bias counts as an error of q.
-        unforced = response.filter.integrate(residual)[:, on_record]
-        q_error = np.hypot(q_error, self.order.excess(q, unforced))
+        if self.order.is_measured:
+            q_error = np.hypot(q_error, self.order.excess(q, response.filter.integrate(residual)))
         change = np.zeros((*sensitivity.shape, 2))
         if (q_error > 0).any():
             ends = [regress(end).sensitivity for end in lines.at_ends(response, q_error)]
@@ -175,16 +179,18 @@ class _Calibration:
                 sensitivity,
                 offset,
                 residual,
-                forcing[..., : on_record.stop],
+                forcing[..., on_record],
                 self.window,
                 inputs.keys,
             )
             status |= flags
-        fitted = lines.direct_response(sensitivity, offset, forcing)
         if not has_baseline[batch.usable].all():
-            forced = response.warming(np.nan_to_num(fitted))
-            misfit = (record - forced[:, : on_record.stop])[:, self.window]
+            fitted = lines.direct_response(sensitivity, offset, forcing)
+            fitted[np.isnan(fitted)] = 0
+            misfit = (record - response.warming(fitted)[:, on_record])[:, self.window]
             record -= np.where(has_baseline, 0, valid_mean(misfit))[:, None]
+        direct = lines.direct_response(sensitivity, offset, forcing[..., on_record])
+        direct += residual
         return {
             "q": q,
             "q_error": q_error,
@@ -197,35 +203,37 @@ class _Calibration:
             "sensitivity_correlation": best.correlation,
             "sensitivity_change": change,
             "offset": offset,
-            "direct_response": fitted[:, on_record] + residual[:, on_record],
-            "residual": residual[:, on_record],
-            "warming": record[:, on_record],
+            "direct_response": direct,
+            "residual": residual,
+            "warming": record,
             "status": status,
         }
 
-    def _on_grid(self, batch: Batch, forcing: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The usable records from 1850 on, and which of them are measured from 1850–1900."""
+    def _level(self, batch: Batch, forcing: np.ndarray) -> np.ndarray:
+        """Reject what cannot be fitted, centre the rest, and say which are on 1850–1900."""
         batch.reject(drop_after_long_gap(batch.values, batch, self.axis), Flag.LONG_GAP)
-        lead = self.axis.first - self.grid.first
-        record = np.pad(batch.values, [(0, 0), (lead, 0)], constant_values=np.nan)
-        known = np.isfinite(record)
-        batch.reject(known[:, self.window].sum(axis=1) < self.least_steps, Flag.TOO_SHORT)
+        known = np.isfinite(batch.values)
+        batch.reject(
+            np.count_nonzero(known[:, self.window], axis=1) < self.least_steps, Flag.TOO_SHORT
+        )
         if self.rising.any():
             batch.reject(self._rise(forcing, known) < _LEAST_RISE, Flag.UNINFORMED)
         level, has_baseline = baseline_mean(batch.values, self.axis, PREINDUSTRIAL)
-        level = np.where(has_baseline, level, batch.mean)
-        record -= np.where(batch.usable, level, np.nan)[:, None]
-        return record, has_baseline
+        batch.values -= np.where(has_baseline, level, batch.mean)[:, None]
+        return has_baseline
 
     def _rise(self, forcing: np.ndarray, known: np.ndarray) -> np.ndarray:
         """The largest change of a component, eruptions apart, within each record."""
         from scipy.ndimage import grey_closing
 
-        forcing = (forcing if forcing.strides[0] else forcing[:1])[:, self.rising, : known.shape[1]]
+        groups = distinct(np.packbits(known, axis=1), forcing)
+        forcing = (forcing[groups.first] if forcing.strides[0] else forcing[:1])[:, self.rising]
         filled = grey_closing(
             forcing, (1, 1, int(_DIP_YEARS * self.axis.per_year) | 1), mode="nearest"
         )
         floor = filled - _USUAL_DIPS * np.median(filled - forcing, axis=2, keepdims=True)
-        seen, where = np.broadcast_arrays(np.maximum(forcing, floor), known[:, None])
-        high = np.fmax.reduce(seen, axis=2, where=where, initial=np.nan)
-        return (high - np.fmin.reduce(seen, axis=2, where=where, initial=np.nan)).max(axis=1)
+        calm = np.maximum(forcing, floor)[..., -known.shape[1] :]
+        seen = np.ascontiguousarray(np.where(known[groups.first, None], calm, np.nan))
+        rows = seen.reshape(-1, known.shape[1])
+        low, high = numerics.screening.extents(rows, np.empty((4, len(rows)), np.int64))
+        return (high - low).reshape(seen.shape[:2]).max(axis=1)[groups.group]

@@ -221,7 +221,7 @@ class _Update:
         values -= level[:, None]
         misfit -= level[:, None]
         response = self.basis.kind(np.tile(self.shape, (len(values), 1)), self.grid)
-        residual = response.filter.invert(misfit, overwrite=True)
+        residual = response.filter.invert(misfit, out=misfit)
         direct = mean[:, design.active] @ design.direct
         direct += residual
         return {

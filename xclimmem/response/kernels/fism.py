@@ -43,7 +43,7 @@ class Truncated(Response):
 
     def respond(self, direct: np.ndarray) -> np.ndarray:
         cutoff = self["memory_length"] * self.grid.per_year
-        return numerics.fractional.integrate_within(direct, self["q"], cutoff)
+        return self.filter.integrate_within(direct, cutoff)
 
     def gain(self) -> np.ndarray:
         return _total_weight(self["q"], np.zeros(1), self["memory_length"] * self.grid.per_year)
