@@ -155,18 +155,15 @@ def _extend(
     years: np.ndarray,
     rule: str,
 ) -> dict[str, np.ndarray]:
-    out = np.empty(history.shape)
-    for row, values in enumerate(history):
-        past = dict(zip(columns, values, strict=True))
-        ahead = {} if future is None else dict(zip(columns, future[row], strict=True))
-        out[row] = list(_continued(past, ahead, years, rule).values())
-    return {"forcing": out}
+    past = dict(zip(columns, history.swapaxes(0, 1), strict=True))
+    ahead = {} if future is None else dict(zip(columns, future.swapaxes(0, 1), strict=True))
+    return {"forcing": np.stack([*_continued(past, ahead, years, rule).values()], axis=1)}
 
 
 def _continued(
     past: dict[str, np.ndarray], ahead: dict[str, np.ndarray], years: np.ndarray, rule: str
 ) -> dict[str, np.ndarray]:
-    """One history's components, each continued."""
+    """The histories' components as (series, step), each continued."""
     best = [name for name in past if not name.endswith(ENDS)]
     out, faded = dict(past), dict[str, np.ndarray]()
     for name in sorted(best, key=lambda name: len(agents(name))):
@@ -175,32 +172,33 @@ def _continued(
         if inner := terms_of("natural", faded) if name in ("natural", "total") else []:
             faded[name] = np.sum([faded[term] for term in inner], axis=0) * (since > 0)
         elif name in _NATURAL and rule != "constant":
-            eruption = gap < 0 and name != "solar"
-            faded[name] = gap * np.expm1(-since / (_ERUPTION_YEARS if eruption else _FADING_YEARS))
+            fading = np.where((gap < 0) & (name != "solar"), _ERUPTION_YEARS, _FADING_YEARS)
+            faded[name] = gap * np.expm1(-since / fading)
         out[name] = out[name] + faded.get(name, 0)
     for name in set(past) - set(best):
         centre, side = name[:-4], -1 if name.endswith(ENDS[0]) else 1
-        guide = ahead[name] - ahead[centre] if ahead else years * np.nan
-        held = np.isnan(guide).all()
-        width, gap, since = _joined(past[name] - past[centre], 0 * years if held else guide, years)
-        width += 0 if held else gap * np.expm1(-since / _FADING_YEARS)
+        guide = ahead[name] - ahead[centre] if ahead else past[name] * np.nan
+        held = np.isnan(guide).all(axis=1, keepdims=True)
+        width, gap, since = _joined(past[name] - past[centre], np.where(held, 0, guide), years)
+        width += np.where(held, 0, gap * np.expm1(-since / _FADING_YEARS))
         out[name] = np.where(since > 0, out[centre] + side * (side * width).clip(0), past[name])
     return out
 
 
 def _joined(
     past: np.ndarray, guide: np.ndarray, years: np.ndarray
-) -> tuple[np.ndarray, float, np.ndarray]:
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The past, then the guide moved to meet it; how far it moved; and the years since the join."""
-    known, given = np.flatnonzero(~np.isnan(past)), np.flatnonzero(~np.isnan(guide))
-    if not len(known) or len(given) < 2:
-        return past, 0.0, 0 * years
-    last = known[-1]
-    if 0 < years[given[0]] - years[last] <= LONGEST_GAP_YEARS:  # the guide starts after the join
-        first, second = given[:2]
-        slope = (guide[second] - guide[first]) / (years[second] - years[first])
-        guide = np.where(years < years[first], guide[first] + slope * (years - years[first]), guide)
-    gap, since = past[last] - guide[last], (years - years[last]).clip(0)
+    known, given = ~np.isnan(past), ~np.isnan(guide)
+    joins = (known.any(axis=1) & (given.sum(axis=1) > 1))[:, None]
+    last, first = _last(known), _first(given)
+    lead = years[first] - years[last]
+    late = (lead > 0) & (lead <= LONGEST_GAP_YEARS) & (years < years[first])
+    if late.any():  # the guide starts after the join
+        second = _first(given & (years > years[first]))
+        guide = np.where(late, _on_line(guide, first, second, years, years), guide)
+    gap = np.where(joins, _at(past, last) - _at(guide, last), 0)
+    since = (years - years[last]).clip(0) * joins
     return np.where(since > 0, guide + gap, past), gap, since
 
 
@@ -210,10 +208,34 @@ def _by_rule(name: str, past: dict[str, np.ndarray], years: np.ndarray, rule: st
     if name == "total" and terms_of("natural", past):
         values = values - np.sum([past[term] for term in terms_of("natural", past)], axis=0)
     known = ~np.isnan(values)
-    if rule == "constant" or known.sum() < 2:
-        return 0 * years
+    if rule == "constant":
+        return np.zeros(values.shape)
     if name in _NATURAL:
-        return 0 * years + values[known].mean()
-    when, values = years[known], values[known]
-    before = max(when[0], when[-1] - _TREND_YEARS)
-    return years * (values[-1] - np.interp(before, when, values)) / (when[-1] - before)
+        course = np.nansum(values, axis=1, keepdims=True) / known.sum(axis=1, keepdims=True)
+    else:
+        last = _last(known)
+        before = np.maximum(years[_first(known)], years[last] - _TREND_YEARS)
+        around = _last(known & (years <= before)), _first(known & (years > before))
+        rise = _at(values, last) - _on_line(values, *around, years, before)
+        course = years * rise / (years[last] - before)
+    return np.where(known.sum(axis=1, keepdims=True) > 1, course, np.zeros(values.shape))
+
+
+def _first(truths: np.ndarray) -> np.ndarray:
+    return truths.argmax(axis=1, keepdims=True)
+
+
+def _last(truths: np.ndarray) -> np.ndarray:
+    return truths.shape[1] - 1 - _first(truths[:, ::-1])
+
+
+def _at(values: np.ndarray, steps: np.ndarray) -> np.ndarray:
+    return np.take_along_axis(values, steps, axis=1)
+
+
+def _on_line(
+    values: np.ndarray, first: np.ndarray, second: np.ndarray, years: np.ndarray, when: np.ndarray
+) -> np.ndarray:
+    """The line through each row's values at two steps."""
+    slope = (_at(values, second) - _at(values, first)) / (years[second] - years[first])
+    return _at(values, first) + slope * (when - years[first])

@@ -14,7 +14,7 @@ from xclimmem.core.metadata import describe, settings
 from xclimmem.core.options import as_probabilities
 from xclimmem.core.time.axis import Period, TimeAxis, along, as_period, centre_name
 from xclimmem.core.units import in_degrees_of
-from xclimmem.numerics.quantiles import ranges_of_valid, share_below
+from xclimmem.numerics.quantiles import central_ranges, share_below
 from xclimmem.prepare.alignment import on_grid
 from xclimmem.prepare.anomalies import anomalies
 from xclimmem.prepare.baselines import baseline_of, same_baseline
@@ -99,7 +99,7 @@ def envelope(
         widening = 2 * beside(error, "standard_error")
     # The noise's quantiles are found once, however many signals they are added to.
     ranges = apply(
-        partial(ranges_of_valid, levels=levels),
+        partial(central_ranges, levels=levels),
         noise,
         core=(SAMPLE,),
         outputs={

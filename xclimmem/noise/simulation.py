@@ -13,7 +13,7 @@ from xclimmem.core.formats import require
 from xclimmem.core.lazy.apply import Output, apply
 from xclimmem.core.metadata import describe, difference
 from xclimmem.noise.models import FORMAT, NOISE_MODEL, RECORD_STEP
-from xclimmem.numerics.sharing import by_series
+from xclimmem.numerics.sharing import by_series, distinct
 
 _AUTOREGRESSION = ("standard_deviation", "partial_autocorrelation", "imf")
 _FISM = ("innovation_std", "q", "memory_length")
@@ -120,10 +120,16 @@ def summed_modes(
     for mode in range(spread.shape[1]):
         rows = np.flatnonzero(spread[:, mode])
         # Series may share their streams, and each is drawn once.
-        distinct, index = np.unique(streams[rows, mode], return_inverse=True)
-        draws = numerics.streams.normal(distinct, partials.shape[-1] + n_steps)[index]
-        series = numerics.autoregression.run(partials[rows, mode].astype(float, order="C"), draws)
-        total[rows] += spread[rows, mode, None] * series
+        if not len(rows):
+            continue
+        groups = distinct(streams[rows, mode])
+        draws = numerics.streams.normal(
+            streams[rows[groups.first], mode], partials.shape[-1] + n_steps
+        )
+        draws = draws if len(draws) == len(rows) else draws[groups.group]
+        series = numerics.autoregression.run(partials[rows, mode], draws)
+        series *= spread[rows, mode, None]
+        total[slice(None) if len(rows) == len(total) else rows] += series
     return {"noise": total}
 
 

@@ -46,7 +46,7 @@ def inner(function: Function) -> Function:
 
 
 def readable(values: np.ndarray) -> np.ndarray:
-    """Contiguous float64 that is marked read-only, so that any input takes the same machine code."""
+    """Contiguous float64, marked read-only, so that any input takes the same machine code."""
     view = np.ascontiguousarray(values, np.float64).view()
     view.flags.writeable = False
     return view

@@ -9,12 +9,13 @@ from xclimmem.numerics import lanes
 from xclimmem.numerics.compiling import kernel, routine
 from xclimmem.numerics.lanes import (
     WIDTH,
+    circle,
     is_number,
-    load_at,
     load_part,
     splat,
     store_at,
     store_part,
+    turned,
 )
 from xclimmem.numerics.sums import add_multiple, dot
 from xclimmem.numerics.tracing import traced, where
@@ -67,25 +68,14 @@ def _if_known(column: Any, direct: Any, t: Any, n: Any) -> Any:
 
 @routine
 def _cosines(waves: np.ndarray, size: int) -> None:
-    angle = math.pi / size
-    for lane in range(WIDTH):
-        waves[0, lane], waves[1, lane] = (
-            math.cos(angle * (lane + 0.5)),
-            math.sin(angle * (lane + 0.5)),
-        )
-    cosine, sine, along, across = (
-        load_at(waves[0], 0),
-        load_at(waves[1], 0),
-        math.cos(angle * WIDTH),
-        math.sin(angle * WIDTH),
-    )
+    first = circle(math.pi / size / 2, math.pi / size)
     for t in range(0, size, WIDTH):
-        before, wave, squares = splat(1.0), cosine, splat(0.0)
+        before, wave, squares = splat(1.0), first[0], splat(0.0)
         for k in range(len(waves) - 1):
             store_at(waves[k], t, wave)
-            before, wave, squares = wave, 2.0 * cosine * wave - before, squares + wave * wave
+            before, wave, squares = wave, 2.0 * first[0] * wave - before, squares + wave * wave
         store_at(waves[-1], t, squares)
-        cosine, sine = cosine * along - sine * across, sine * along + cosine * across
+        first = turned(first)
 
 
 @kernel

@@ -3,8 +3,7 @@
 import numpy as np
 
 from xclimmem.numerics.compiling import compiled, inner
-from xclimmem.numerics.lanes import WIDTH
-from xclimmem.numerics.screening import survey_rows
+from xclimmem.numerics.screening import survey
 
 # A change is a jump if it is so many times this quantile of the series' other changes. Single
 # steps need the stricter rule, as those of rainfall have long tails; means are nearly Gaussian.
@@ -34,7 +33,7 @@ def largest_jumps(values: np.ndarray, windows: list[int]) -> tuple[np.ndarray, n
     """
     jump, after = np.full(len(values), np.nan), np.zeros(len(values), np.int64)
     work, counts = np.empty((4, values.shape[1] + 1)), np.empty((4, 1), np.int64)
-    room = (work, counts, np.empty((4, 1)), np.empty((3, WIDTH)))
+    room = (work, counts, np.empty((4, 1)))
     _largest_jumps(values, np.array(windows), jump, after, *room)
     return jump, after
 
@@ -74,7 +73,6 @@ def _largest_jumps(
     work: np.ndarray,
     counts: np.ndarray,
     moments: np.ndarray,
-    room: np.ndarray,
 ) -> None:
     size, sums, held, means, change = values.shape[1], work[0], work[1], work[2], work[3]
     for row in range(len(values)):
@@ -100,7 +98,7 @@ def _largest_jumps(
             for i in range(n, size + 1):
                 change[i] = np.nan
             for half in range(2):
-                survey_rows(work[3:], counts, moments[2 * half :], room, half == 0)
+                survey(work[3:], counts, moments[2 * half :], half == 0)
             peak = _outlier(change[:n], counts[2, 0], moments, window)
             if peak >= 0 and abs(change[peak] - moments[2, 0]) > 1e-9 * abs(level[peak]):
                 jump[row], after[row] = change[peak], peak + window

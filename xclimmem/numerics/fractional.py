@@ -158,7 +158,7 @@ def _modes(q: np.ndarray, horizon: int) -> tuple[np.ndarray, np.ndarray]:
     whose terms are geometric sums; a few slow modes match its first terms. Those sums also
     continue the formula to q of 1 and above, where the integral itself diverges.
     """
-    fast, slow, from_moments = _rates(horizon)
+    fast, _, from_moments = _rates(horizon)
     q = q[:, None]
     whole = np.rint(q)
     sine = np.sin(np.pi * (q - whole)) / np.pi * (1 - 2 * (whole % 2))

@@ -75,21 +75,23 @@ def sums(subjects: Sequence[Runs], designs: np.ndarray, noise: ArSum) -> Sums:
     Scenarios branch from one history, which counts once. Whitening is causal, so the later steps
     of a branch are just what it adds to that history.
     """
-    whitenings: dict[bytes, np.ndarray] = {}
-    whitened: dict[tuple[int, bytes], np.ndarray] = {}
+    from xclimmem.numerics.kalman import DampedSum
+
+    poles = np.exp(-1 / noise.timescales[0]).astype(complex)
     products, counts = [], []
     for subject in subjects:
         rows, level = [], np.nanmean(subject.values)
         earlier: dict[float, list[np.ndarray]] = {}
         for row, steps, values in subject.each():
-            key = steps.tobytes()
-            if key not in whitenings:
-                whitenings[key] = noise.whitening(steps)[0]
-            if (row, key) not in whitened:
-                whitened[row, key] = whitenings[key] @ np.insert(designs[row, steps], 0, 1, axis=1)
+            columns = np.full((designs.shape[2] + 2, designs.shape[1]), np.nan)
+            columns[0, steps], columns[1:-1, steps], columns[-1, steps] = (
+                1,
+                designs[row, steps].T,
+                values - level,
+            )
+            run = DampedSum(poles, noise.variances).innovations(columns)[:, steps].T
             alike = earlier.setdefault(values[0], [])
             shared = max((_n_shared(values, other) for other in alike), default=0)
-            run = np.column_stack([whitened[row, key], whitenings[key] @ (values - level)])
             rows.append(run[shared:])
             alike.append(values)
         stacked = np.vstack(rows)

@@ -79,7 +79,7 @@ class DampedSum(Noise):
             np.empty(WIDTH, np.int64),
             np.empty(n),
         )
-        own = np.ascontiguousarray(self.variances[:, term])
+        own = np.array(np.broadcast_to(self.variances[:, term], (len(values), n)), order="C")
         _filter(
             readable(values).reshape(-1),
             start.astype(np.int64),
@@ -91,7 +91,7 @@ class DampedSum(Noise):
 
 
 class _Room(NamedTuple):
-    """Lanes for a block's values and their variance, and for the states and what is known of them."""
+    """Lanes of values, of their variance, of the states and of what is known of those."""
 
     values: np.ndarray
     variance: np.ndarray

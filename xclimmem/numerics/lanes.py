@@ -193,6 +193,20 @@ def multiply_add(a: Any, b: Any, c: Any) -> Any:
     return _call("fmuladd", a, b, c)
 
 
+@traced
+def circle(first: Any, step: Any) -> Any:
+    """The cosines and sines of `WIDTH` angles that rise by ``step``, and what `turned` needs."""
+    angles = first + ramp() * step
+    return tuple(_call(name, angle) for angle in (angles, WIDTH * step) for name in ("cos", "sin"))
+
+
+@traced
+def turned(wave: Any) -> Any:
+    """The `circle` of the next `WIDTH` angles."""
+    cosine, sine, along, across = wave
+    return cosine * along - sine * across, sine * along + cosine * across, along, across
+
+
 def _call(name: str, *values: Any) -> Value:
     arguments = alike(*values)
     kind = arguments[0].type

@@ -87,10 +87,11 @@ def regress(
 ) -> Regression:
     """Fit ``record`` (series, time) on ``forcing`` (series, component, time).
 
-    The forcing starts in 1850, is measured from its `levels`, and ends with the record. The record is NaN where it
-    has no value, and is fitted within its ``window``. Its level is unknown and fitted. So is the
-    memory of earlier noise that it carries into its first step; see `restrained`. ``anchored``
-    series are taken instead as anomalies that start from rest, and their offset is fitted.
+    The forcing starts in 1850, is measured from its `levels`, and ends with the record. The record
+    is NaN where it has no value, and is fitted within its ``window``. Its level is unknown and
+    fitted. So is the memory of earlier noise that it carries into its first step; see `restrained`.
+    ``anchored`` series are taken instead as anomalies that start from rest, and their offset is
+    fitted.
     """
     n = forcing.shape[1]
     level = np.where(anchored[:, None], 0, level)

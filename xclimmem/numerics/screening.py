@@ -30,19 +30,19 @@ _WIDEST = 600.0
 def extents(values: np.ndarray, counts: np.ndarray) -> np.ndarray:
     """Write each row's start, stop and valid count, and return its lowest and highest value."""
     ends = np.empty((2, len(values)))
-    _survey(values, counts, ends, True)
+    survey(values, counts, ends, True)
     return ends
 
 
 def moments(values: np.ndarray, counts: np.ndarray) -> np.ndarray:
     """The mean and the standard deviation of each row's valid values."""
     found = np.empty((2, len(values)))
-    _survey(values, counts, found, False)
+    survey(values, counts, found, False)
     return found
 
 
 @kernel
-def _survey(values: np.ndarray, counts: np.ndarray, out: np.ndarray, extent: bool) -> None:
+def survey(values: np.ndarray, counts: np.ndarray, out: np.ndarray, extent: bool) -> None:
     """As `extents`, or else as `moments`: one function compiles sooner than two."""
     n_rows, size = values.shape
     for row in range(n_rows):

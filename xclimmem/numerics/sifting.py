@@ -39,10 +39,19 @@ _LEAD = WIDTH
 
 
 class _Knots(NamedTuple):
-    """Each knot's step and height; to its envelope's next, one over the width and half the chord's slope.
+    """Each knot's step and height, and the piece from there to the next knot of its envelope.
 
-    Halves of the two envelopes add up to their mean. ``turns`` marks the extrema, 64 to a word.
-    ``ratio`` and ``slope`` are Thomas's. The four from ``height`` on then give way to the cubics' coefficients.
+    The splines are halved, so that they add up to their mean. The four rows from ``height`` on end
+    up as the coefficients of that mean.
+
+    Attributes
+    ----------
+    inverse, chord
+        One over the piece's width, and the slope of its chord.
+    ratio, slope
+        The rows of Thomas's algorithm, which leaves the spline's slope.
+    turns
+        One bit for each step of the series, set at its extrema.
     """
 
     at: np.ndarray

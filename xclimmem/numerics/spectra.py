@@ -4,14 +4,28 @@ The cosine transform mirrors a series at its ends where Fourier's wraps it round
 taper: little power leaks, even from a series that is not stationary.
 """
 
-from functools import lru_cache
+import math
+from typing import Any
 
 import numpy as np
 from scipy.fft import dct
 
-from xclimmem.numerics.compiling import compiled
-from xclimmem.numerics.lanes import WIDTH, load_at, splat, store_at
+from xclimmem.numerics.compiling import inner, kernel
+from xclimmem.numerics.lanes import (
+    WIDTH,
+    circle,
+    greater,
+    joined,
+    lesser,
+    load_at,
+    ramp,
+    splat,
+    store_at,
+    total,
+    turned,
+)
 from xclimmem.numerics.spans import Spans
+from xclimmem.numerics.tracing import traced
 
 # Each band's shortest and longest period, in steps.
 Bands = tuple[tuple[int, int], ...]
@@ -21,64 +35,76 @@ _NEWTON_STEPS = 10
 
 def band_power(spans: Spans, bands: Bands) -> np.ndarray:
     """The mean squared coefficient in each band, less a quadratic trend's, as (series, band)."""
-    power = np.empty((len(spans.lengths), len(bands)))
+    cosines = np.zeros((len(spans.lengths), spans.lengths.max() + WIDTH))
     for length in np.unique(spans.lengths).tolist():
-        which, shares = spans.lengths == length, _shares(length, bands)
-        cosines = dct(spans.take(which).rows(), norm="ortho", overwrite_x=True)
-        by_lane = np.empty((len(cosines), len(bands), WIDTH))
-        _add_bands(cosines, _trends(length), shares, _ranges(length, bands), by_lane)
-        power[which] = np.einsum("ijk->ij", by_lane)
-    return power
+        which = np.flatnonzero(spans.lengths == length)
+        cosines[which, :length] = dct(spans.take(which).rows(), norm="ortho", overwrite_x=True)
+    lowest, highest = _edges(spans.lengths, bands)
+    power = np.empty(lowest.shape)
+    _add_bands(
+        cosines,
+        spans.lengths,
+        *map(np.ascontiguousarray, (lowest, highest)),
+        np.empty(cosines.shape[1] + WIDTH),
+        power,
+    )
+    return power / (highest - lowest)
 
 
-@compiled
+@kernel
 def _add_bands(
-    cosines: np.ndarray, trends: np.ndarray, shares: np.ndarray, ranges: np.ndarray, out: np.ndarray
+    cosines: np.ndarray,
+    lengths: np.ndarray,
+    lowest: np.ndarray,
+    highest: np.ndarray,
+    trend: np.ndarray,
+    out: np.ndarray,
 ) -> None:
-    length, n_bands = cosines.shape[1], len(ranges)
     for row in range(len(cosines)):
-        line, parabola = splat(cosines[row, 1]), splat(cosines[row, 2])
-        for band in range(n_bands):
-            total = splat(0.0)
-            for k in range(ranges[band, 0], ranges[band, 1], WIDTH):
-                rest = load_at(cosines, row * length + k) - line * load_at(trends, k)
-                rest = rest - parabola * load_at(trends, length + k)
-                total = total + load_at(shares, band * length + k) * rest * rest
-            store_at(out, (row * n_bands + band) * WIDTH, total)
+        own = cosines[row]
+        if not row or lengths[row] != lengths[row - 1]:
+            _trend(lengths[row], trend)
+        sizes = _alternating(own[2] / trend[2], own[1] / trend[1])
+        for band in range(out.shape[1]):
+            low, high, summed = lowest[row, band], highest[row, band], splat(0.0)
+            for k in range(int(low + 0.5) & -2, int(high + 0.5) + 1, WIDTH):
+                rest = load_at(own, k) - sizes * load_at(trend, k)
+                share = lesser(ramp() + (k + 0.5), high) - greater(ramp() + (k - 0.5), low)
+                summed = summed + greater(share, 0.0) * rest * rest
+            out[row, band] = total(summed)
+
+
+@traced
+def _alternating(even: Any, odd: Any) -> Any:
+    return joined([even, odd] * (WIDTH // 2))
+
+
+@inner
+def _trend(length: int, out: np.ndarray) -> None:
+    """The odd coefficients of a line and the even ones of a parabola go as cos / sin²."""
+    angle = math.pi / (2 * length)
+    wave = circle(0.0, angle)
+    for k in range(0, length + WIDTH, WIDTH):
+        store_at(out, k, wave[0] / (wave[1] * wave[1]))
+        wave = turned(wave)
 
 
 def lag_weights(length: int, band: tuple[int, int]) -> np.ndarray:
     """The weights on a variogram, from lag 1, that give the exact mean of a band's power."""
-    shares = _shares(length, (band,))[0]
+    ((lowest,),), ((highest,),) = _edges(np.array([length]), (band,))
+    numbers = np.arange(length)
+    overlap = (np.minimum(numbers + 0.5, highest) - np.maximum(numbers - 0.5, lowest)).clip(0)
+    shares = overlap / (highest - lowest)
     sines = np.sin(np.pi * np.arange(len(shares)).clip(1) / length)
     waves, ends = np.fft.fft([shares, shares / sines], 2 * length)[:, 1:length]
     return -(np.arange(length - 1, 0, -1) * waves.real + ends.imag) / length
 
 
-@lru_cache(maxsize=16)
-def _shares(length: int, bands: Bands) -> np.ndarray:
-    """Each coefficient's share in each band. Number k stands for k ± 1/2 half-waves."""
-    highest, lowest = 2 * length / np.array(bands).T[..., None]
+def _edges(lengths: np.ndarray, bands: Bands) -> tuple[np.ndarray, np.ndarray]:
+    """Where the bands start and stop, as (series, band). Coefficient k stands for k ± 1/2."""
+    highest, lowest = 2 * lengths[:, None] / np.array(bands).T[:, None]
     # The first three are spent on the level and the trend.
-    waves, highest, lowest = np.arange(length), highest.clip(3.5), lowest.clip(2.5)
-    overlap = (np.minimum(waves + 0.5, highest) - np.maximum(waves - 0.5, lowest)).clip(0)
-    return overlap / overlap.sum(axis=1, keepdims=True)
-
-
-@lru_cache(maxsize=16)
-def _ranges(length: int, bands: Bands) -> np.ndarray:
-    """For each band, a start and a stop that enclose it and lie whole lanes apart."""
-    inside = _shares(length, bands) > 0
-    sizes = -(-inside.sum(axis=1) // WIDTH) * WIDTH
-    starts = np.minimum(inside.argmax(axis=1), length - sizes)
-    return np.stack([starts, starts + sizes], axis=1)
-
-
-@lru_cache(maxsize=16)
-def _trends(length: int) -> np.ndarray:
-    """The coefficients of a line and of a parabola, each as a multiple of its first wave's."""
-    cosines = dct((np.arange(length) - (length - 1) / 2) ** np.array([[1], [2]]))
-    return cosines / cosines[[0, 1], [1, 2]][:, None]
+    return lowest.clip(2.5), np.minimum(highest.clip(3.5), lengths[:, None] - 0.5)
 
 
 def whittle(

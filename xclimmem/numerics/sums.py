@@ -1,5 +1,7 @@
 """Sums along contiguous series, and the least squares that take one pass."""
 
+from typing import Any
+
 import numpy as np
 
 from xclimmem.numerics.compiling import kernel, routine
@@ -14,6 +16,7 @@ from xclimmem.numerics.lanes import (
     store_part,
     total,
 )
+from xclimmem.numerics.tracing import traced, where
 
 
 @routine
@@ -23,10 +26,15 @@ def dot(a: np.ndarray, b: np.ndarray) -> float:
     for i in range(0, whole, 2 * WIDTH):
         even = even + load_at(a, i) * load_at(b, i)
         odd = odd + load_at(a, i + WIDTH) * load_at(b, i + WIDTH)
-    summed = total(even + odd)
-    for i in range(whole, len(a)):
-        summed += a[i] * b[i]
-    return summed
+    for i in range(whole, len(a), WIDTH):
+        n = len(a) - i
+        even = even + _first(n, load_part(a, i, n) * load_part(b, i, n))
+    return total(even + odd)
+
+
+@traced
+def _first(n: Any, value: Any) -> Any:
+    return where(ramp() < n, value, 0.0)
 
 
 @routine

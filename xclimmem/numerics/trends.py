@@ -5,6 +5,7 @@ of the level and the trend, is exact for ARFIMA noise, and weighs the error that
 A second family of noises has long memory under white noise, of which a record shows little.
 """
 
+import math
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -12,7 +13,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.polynomial.chebyshev import chebpts1, chebvander
 
-from xclimmem.numerics.compiling import compiled
+from xclimmem.numerics import lanes
+from xclimmem.numerics.compiling import compiled, kernel
+from xclimmem.numerics.lanes import WIDTH, load, load_at, root, splat, store, store_at
 from xclimmem.numerics.processes import Arfima, Noise, lag_products
 from xclimmem.numerics.products import row_products
 
@@ -32,7 +35,8 @@ _PRIOR = np.repeat([1 - _BURIED_PRIOR, _BURIED_PRIOR], len(_GRID))
 # Means of longer blocks have much the same correlations.
 _LONGEST_MODELLED = 4
 _WIDTH_STEP = 25
-_VALUES_AT_ONCE = 2**19
+_ROWS_AT_ONCE = 128
+_TINY = np.finfo(float).tiny
 
 
 class Trends(NamedTuple):
@@ -144,37 +148,73 @@ def _block_variograms(size: int) -> np.ndarray:
 
 @lru_cache(maxsize=16)
 def _whitening(size: int, width: int) -> np.ndarray:
-    """What each block adds to each innovation, as (block, node, innovation). The first is 0."""
+    """What each block adds to each innovation, as (block, innovation, node). The first is 0."""
     maps = _Increments(_block_variograms(size)).whitening(np.arange(width - 1))
     maps = -np.diff(np.pad(maps, [(0, 0), (1, 0), (1, 1)]), axis=2)
-    return np.ascontiguousarray(maps.transpose(2, 0, 1))
+    return np.ascontiguousarray(maps.transpose(2, 1, 0))
 
 
 def _by_alpha(blocks: _Blocks, counts: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
     """The log-likelihood and the log standard error of the slope, each as (series, node)."""
     (n_rows, width), absent = blocks.residuals.shape, np.isnan(blocks.residuals)
     maps, steps, n_absent = _whitening(size, width), np.arange(width), absent.sum(axis=1)
-    white = row_products(np.where(absent, 0, blocks.residuals), maps.reshape(width, -1))
-    white, line = white.reshape(n_rows, -1, width), np.tensordot(steps, maps, 1)
-    likelihood = np.log(maps[steps[1:], :, steps[1:]]).cumsum(axis=0)[counts - 2]
-    squares = np.empty(likelihood.shape)
-    # An absent block is one more regressor, beside the trend.
-    for n in np.unique(n_absent).tolist():
-        alike = np.flatnonzero(n_absent == n)
-        for rows in np.array_split(alike, 1 + len(alike) * (n + 2) * line.size // _VALUES_AT_ONCE):
-            columns = np.empty((len(rows), n + 2, *line.shape))
-            columns[:, :n] = maps[np.nonzero(absent[rows])[1].reshape(len(rows), n)]
-            columns[:, n], columns[:, n + 1] = line, white[rows]
-            if counts[rows].min() < width:
-                columns *= (steps < counts[rows, None])[:, None, None]
-            gram = columns.transpose(0, 2, 1, 3) @ columns.transpose(0, 2, 3, 1)
-            gram[..., -1, -1] = gram[..., -1, -1] * (1 + 1e-12) + np.finfo(float).tiny
-            pivots = np.log(np.linalg.cholesky(gram).diagonal(axis1=2, axis2=3))
-            likelihood[rows] -= pivots[..., :-1].sum(axis=2)
-            squares[rows] = 2 * pivots[..., -1]
+    line, known = np.tensordot(steps, maps, 1), np.where(absent, 0, blocks.residuals)
+    likelihood = np.log(maps[steps[1:], steps[1:]]).cumsum(axis=0)[counts - 2]
+    squares, white = np.empty(likelihood.shape), np.empty((min(n_rows, _ROWS_AT_ONCE), *line.shape))
+    room = np.empty(n_absent.max(), np.int64), lanes.empty((n_absent.max() + 2) ** 2)
+    for first in range(0, n_rows, _ROWS_AT_ONCE):
+        rows = slice(first, first + _ROWS_AT_ONCE)
+        # An innovation owes nothing to later blocks.
+        for stop in range(_WIDTH_STEP, width + 1, _WIDTH_STEP):
+            some = slice(stop - _WIDTH_STEP, stop)
+            found = row_products(known[rows, :stop], maps[:stop, some].reshape(stop, -1))
+            white[: len(found), some] = found.reshape(len(found), _WIDTH_STEP, -1)
+        _restrict(
+            maps, line, white, absent[rows], counts[rows], room, likelihood[rows], squares[rows]
+        )
+    np.log(squares, out=squares)
     freedom = (counts - n_absent - 2)[:, None]
     unit = row_products(-lag_products(blocks.weights), _block_variograms(size)[:, : width - 1].T)
     return likelihood - freedom * squares / 2, (squares + np.log(unit / freedom)) / 2
+
+
+@kernel
+def _restrict(
+    maps: np.ndarray,
+    line: np.ndarray,
+    white: np.ndarray,
+    absent: np.ndarray,
+    counts: np.ndarray,
+    room: tuple[np.ndarray, np.ndarray],
+    likelihood: np.ndarray,
+    squares: np.ndarray,
+) -> None:
+    """Regress on the trend and on each absent block, by Cholesky's method, for nodes in lanes."""
+    (gaps, factor), n_nodes = room, line.shape[1]
+    for row in range(len(counts)):
+        n = 0
+        for block in range(counts[row]):
+            if absent[row, block]:
+                gaps[n], n = block, n + 1
+        for node in range(0, n_nodes, WIDTH):
+            rest = splat(0.0)
+            for i in range(n + 2):
+                own = maps[gaps[i]] if i < n else line if i == n else white[row]
+                for j in range(i + 1):
+                    other = maps[gaps[j]] if j < n else line if j == n else white[row]
+                    first, rest = (gaps[i if i < n else j] if j < n else 0), splat(0.0)
+                    for at in range(first * n_nodes + node, counts[row] * n_nodes, n_nodes):
+                        rest = rest + load_at(own, at) * load_at(other, at)
+                    if j > n:
+                        rest = rest * (1 + 1e-12) + _TINY
+                    for k in range(j):
+                        rest = rest - load(factor, i * (n + 2) + k) * load(factor, j * (n + 2) + k)
+                    pivot = root(rest) if i == j else load(factor, j * (n + 3))
+                    store(factor, i * (n + 2) + j, rest / pivot)
+            store_at(squares[row], node, rest)
+            for lane in range(WIDTH):
+                for i in range(n + 1):
+                    likelihood[row, node + lane] -= math.log(factor[i * (n + 3) * WIDTH + lane])
 
 
 def _student(

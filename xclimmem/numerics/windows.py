@@ -54,8 +54,9 @@ def distribution(
         out["n_valid"][row] = total.shape[1]
         for i, trends in _that_fit(total, lengths):
             trends = trends.ravel()
-            for name, values in central_ranges(trends, levels).items():
-                out[name][row, ..., i] = values
+            ranges = central_ranges(trends, levels)
+            for name in ("central", "lower", "upper"):
+                out[name][row, ..., i] = ranges[name]
             if edges is not None:
                 out["probability"][row, i] = np.histogram(trends, edges)[0] / trends.size
             if observed is not None:

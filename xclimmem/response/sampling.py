@@ -26,8 +26,6 @@ T = TypeVar("T")
 
 SOURCES = preset_named(None).sources
 _POOL = "residual_step"
-# So many values stay in the processor's cache.
-_CACHED = 2**17
 
 
 def as_sources(sources: str | Collection[str] | None, model: xr.Dataset) -> tuple[str, ...]:
@@ -117,10 +115,11 @@ def _noise(
     rows: np.ndarray,
     keys: np.ndarray,
     grid: TimeAxis,
+    weights: np.ndarray | None = None,
 ) -> np.ndarray:
     if preset.resampling == "shuffle":
-        return numerics.resampling.shuffle(pool, rows, keys, grid.size)
-    return numerics.resampling.blocks(pool, rows, keys, grid.size, grid.n_seasons)
+        return numerics.resampling.shuffle(pool, rows, keys, grid.size, weights)
+    return numerics.resampling.blocks(pool, rows, keys, grid.size, grid.n_seasons, weights)
 
 
 def _streams(keys: np.ndarray, samples: np.ndarray) -> np.ndarray:
@@ -139,13 +138,9 @@ def _variances(
 ) -> dict[str, np.ndarray]:
     pool, grid = numerics.resampling.centred(residual), posterior.response.grid
     influence, noise = posterior.response.influence(weights), np.full(len(keys), np.nan)
-    parts = np.array_split(
-        np.arange(n_samples), min(n_samples, 1 + n_samples * grid.size // _CACHED)
-    )
     for row in np.flatnonzero(posterior.valid):
-        own, kernel = _streams(keys[[row]], np.arange(n_samples))[0], influence[row].copy()
-        sums = [_noise(preset, pool, np.full(len(k), row), own[k], grid) @ kernel for k in parts]
-        noise[row] = np.concatenate(sums).var()
+        own, rows = _streams(keys[[row]], np.arange(n_samples))[0], np.full(n_samples, row)
+        noise[row] = _noise(preset, pool, rows, own, grid, influence[row].copy()).var()
     found = posterior.variances(weights) | {"noise": noise}
     return {"variance": np.column_stack([found[name] for name in SOURCES])}
 

@@ -1,7 +1,7 @@
 """Run a function over an array's series: chunk by chunk, and a tile of series at a time."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import count, islice
 from operator import getitem
@@ -93,12 +93,19 @@ def in_tiles(
     tile = min(tile, 8 * max(1, _MOST_VALUES // 8 // longest))
     # A faulty series is NaN by design, and must not raise a warning of its own.
     with np.errstate(invalid="ignore", divide="ignore", over="ignore"):
-        for start in range(0, n_series, tile):
-            rows = slice(start, start + tile)
+        for rows in _tiles(n_series, tile, [source.repeats for source in sources]):
             results = function(*(source[rows] for source in sources))
             for name, array in out.items():
                 array[rows] = results[name]
     return tuple(array.reshape(loop + shapes[name]) for name, array in out.items())
+
+
+def _tiles(n_series: int, size: int, repeats: Sequence[int]) -> Iterator[slice]:
+    """Cut where an input that many series share changes, as sharing it saves work."""
+    run = min((n for n in repeats if 4 * n >= size), default=n_series) or 1
+    for first in range(0, n_series, run):
+        for start in range(first, first + run, size):
+            yield slice(start, min(start + size, first + run))
 
 
 class _Rows:
@@ -108,7 +115,9 @@ class _Rows:
         n_rows, inner = math.prod(shape), block.shape[len(shape) :]
         self.width = math.prod(inner)
         self.rows = block.reshape(n_rows, *inner)
-        self.index = None
+        padded = (1,) * (len(loop) - len(shape)) + shape
+        last = max((axis for axis, size in enumerate(padded) if size != 1), default=-1)
+        self.index, self.repeats = None, math.prod(loop[last + 1 :])
         if n_rows != math.prod(loop):
             self.index = np.broadcast_to(np.arange(n_rows).reshape(shape), loop).ravel()
 
@@ -117,6 +126,8 @@ class _Rows:
             tile = self.rows[rows]
         elif ((index := self.index[rows]) == index[0]).all():
             tile = np.broadcast_to(self.rows[index[0]], (len(index), *self.rows.shape[1:]))
+        elif (np.diff(index) == 1).all():
+            tile = self.rows[index[0] : index[-1] + 1]
         else:
             tile = self.rows[index]
         tile.flags.writeable = False

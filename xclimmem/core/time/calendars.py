@@ -1,7 +1,6 @@
 """Turn time stamps of any kind into counts of steps, and back."""
 
 import re
-from datetime import timedelta
 
 import numpy as np
 import xarray as xr
@@ -116,7 +115,7 @@ def shift(stamps: np.ndarray, steps: np.ndarray, step: Step) -> np.ndarray:
     microseconds = np.rint(steps * step.mean_days * 86400).astype(np.int64) * 10**6
     if stamps.dtype.kind == "M":
         return stamps.astype("M8[us]") + microseconds.astype("m8[us]")
-    return stamps + np.array([timedelta(microseconds=int(n)) for n in microseconds])
+    return stamps + microseconds.astype("m8[us]").astype(object)
 
 
 def _months_later(stamps: np.ndarray, months: np.ndarray) -> np.ndarray:
@@ -129,13 +128,13 @@ def _months_later(stamps: np.ndarray, months: np.ndarray) -> np.ndarray:
         at_end = ((date + day).astype("M8[M]") != month).all()
         return (last if at_end else np.minimum(target + (date - month), last)) + (stamps - date)
     at_end = all(t.day == t.daysinmonth for t in stamps)
-    moved = []
-    for stamp, month in zip(stamps, _months(stamps) + months, strict=True):
-        year, index = divmod(int(month), 12)
+    moved, later = stamps.copy(), np.flatnonzero(months)
+    for i, month in zip(later.tolist(), _months(stamps[later]) + months[later], strict=True):
+        (year, index), stamp = divmod(int(month), 12), stamps[i]
         year -= year <= 0 and not stamp.has_year_zero
         first = stamp.replace(year=year, month=index + 1, day=1)
-        moved.append(first.replace(day=min(31 if at_end else stamp.day, first.daysinmonth)))
-    return np.array(moved)
+        moved[i] = first.replace(day=min(31 if at_end else stamp.day, first.daysinmonth))
+    return moved
 
 
 def _months(dates: np.ndarray) -> np.ndarray:

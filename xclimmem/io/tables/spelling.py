@@ -50,12 +50,13 @@ CLOCK = re.compile(
 LONGEST_HEADING = 1000
 
 
+@lru_cache(2**14)
 def words(heading: str) -> str:
     """A heading in lower case, with single spaces for all punctuation."""
     return re.sub(r"[\W_]+", " ", heading[:LONGEST_HEADING]).strip().lower()
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(2**14)
 def role(heading: str) -> str | None:
     """Say whether a heading names an age, the whole date, or one of its parts."""
     whole, bare = words(heading), words(re.sub(r"[(\[].*", "", heading))
