@@ -34,11 +34,14 @@ class Noise(ABC):
         """The lower-triangular maps from values at these steps to independent standard normals."""
         return np.linalg.inv(np.linalg.cholesky(self.covariance(steps)))
 
-    def draws(self, normals: np.ndarray) -> np.ndarray:
-        """Exact series of n + 1 steps from 2n standard normals each, by circulant embedding."""
+    def draws(self, normals: np.ndarray, which: np.ndarray | slice = slice(None)) -> np.ndarray:
+        """Exact series of n + 1 steps from 2n standard normals each, by circulant embedding.
+
+        ``which`` gives each row's process.
+        """
         n = normals.shape[-1] // 2
         gain = np.sqrt(np.fft.hfft(self.autocovariance(n + 1))[:, : n + 1].clip(0))
-        return np.fft.irfft(gain * np.fft.rfft(normals))[..., : n + 1]
+        return np.fft.irfft(gain[which] * np.fft.rfft(normals))[..., : n + 1]
 
 
 @dataclass(frozen=True, eq=False)

@@ -26,11 +26,11 @@ def uniform(keys: np.ndarray, n: int) -> np.ndarray:
     return out.reshape(*keys.shape, n)
 
 
-def normal(keys: np.ndarray, n: int) -> np.ndarray:
-    """The first ``n`` standard normal draws of each key, along a new last axis."""
+def normal(keys: np.ndarray, n: int, only: np.ndarray | None = None) -> np.ndarray:
+    """As `uniform`, but standard normal; or ``only`` those that a mask picks."""
     from scipy.special import ndtri
 
-    draws = uniform(keys, n)
+    draws = uniform(keys, n) if only is None else uniform(keys, n)[only]
     return ndtri(draws, out=draws)
 
 

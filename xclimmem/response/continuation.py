@@ -3,6 +3,7 @@
 import numpy as np
 
 from xclimmem.core.time.axis import TimeAxis
+from xclimmem.numerics.sharing import distinct
 from xclimmem.prepare.anomalies import valid_mean
 
 # E-folding times fall from the slowest by this factor, down to one step.
@@ -77,10 +78,12 @@ def noise_draws(
 
     n = fast_size(2 * size)
     chosen = (streams.uniform(keys, n) * shocks.shape[1]).astype(int)
-    drive = np.take_along_axis(shocks, chosen, axis=1)
+    chosen += shocks.shape[1] * np.arange(len(keys))[:, None]
+    drive = shocks.take(chosen)
     if (gaps := np.isnan(drive)).any():
-        drive[gaps] = streams.normal(streams.derive(keys, 0), n)[gaps]
-    return DampedSum(noise_poles(grid), variances).draws(drive)[:, :size]
+        drive[gaps] = streams.normal(streams.derive(keys, 0), n, gaps)
+    first, which = distinct(variances)
+    return DampedSum(noise_poles(grid), variances[first]).draws(drive, which)[:, :size]
 
 
 def last_known(values: np.ndarray) -> np.ndarray:
