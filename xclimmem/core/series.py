@@ -1,7 +1,7 @@
 """Hand a method clean series: on a regular grid, in float64, screened and deseasonalised."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple, Self
 
 import numpy as np
@@ -9,7 +9,7 @@ import xarray as xr
 
 from xclimmem import numerics
 from xclimmem.core.declared import Declared
-from xclimmem.core.lazy.apply import Coords, Input, Output, apply
+from xclimmem.core.lazy.apply import Coords, Input, Output, Shortcut, apply
 from xclimmem.core.missing import require_numbers
 from xclimmem.core.status import STATUS, Flag, flag_where
 from xclimmem.core.time.axis import TimeAxis
@@ -88,6 +88,7 @@ def along_time(
     core: Sequence[str] = (),
     coords: Coords | None = None,
     n_samples: int | None = None,
+    shortcut: Shortcut | None = None,
 ) -> xr.Dataset:
     """Run ``function(batch, *others)`` over every series of ``x``, as `apply` does.
 
@@ -114,14 +115,17 @@ def along_time(
     # The output's time dimension has another name, as dropping repeats changes its length.
     renamed = not axis.is_regular and bool(_timed(outputs, axis))
     source = f"{axis.dim}_given" if renamed else axis.dim
+    cleaned = _Cleaned(function, axis, deseasonalize, tolerate, Source.of(x), _timed(outputs, axis))
     result = apply(
-        _Cleaned(function, axis, deseasonalize, tolerate, Source.of(x), _timed(outputs, axis)),
+        cleaned,
         x.rename({axis.dim: source}) if renamed else x,
         *others,
         core=(*core, source, axis.grid_dim),
         outputs={**outputs, "status": STATUS},
         coords=coords,
         n_samples=n_samples,
+        shortcut=shortcut
+        and Shortcut(replace(cleaned, function=shortcut.function), shortcut.without),
     )
     for name, variable in result.data_vars.items():
         if renamed and set(variable.dims) == set(x.dims):
@@ -219,7 +223,7 @@ class _Cleaned:
         results = dict(self.function(batch, *others))
         results["status"] = batch.status | results.get("status", 0)
         if not self.axis.is_regular:
-            for name in self.timed:
+            for name in results.keys() & self.timed:
                 results[name] = results[name][..., self.axis.slots[self.axis.kept]]
         return results
 

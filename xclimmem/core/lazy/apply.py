@@ -1,11 +1,11 @@
 """The one way from labelled arrays to NumPy functions and back."""
 
 import math
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from numbers import Integral
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -37,6 +37,13 @@ class Output:
     dtype: type = np.float64
 
 
+class Shortcut(NamedTuple):
+    """A cheaper function that gives all outputs but some, so that Dask can leave those out."""
+
+    function: Callable[..., Mapping[str, np.ndarray]]
+    without: Collection[str]
+
+
 def apply(
     function: Callable[..., Mapping[str, np.ndarray]],
     *given: Input,
@@ -44,6 +51,7 @@ def apply(
     outputs: Mapping[str, Output],
     coords: Coords | None = None,
     n_samples: int | None = None,
+    shortcut: Shortcut | None = None,
 ) -> xr.Dataset:
     """Run a NumPy function over every series, lazily if an input is backed by Dask.
 
@@ -65,7 +73,7 @@ def apply(
         series' sample number as its last argument.
     """
     inputs: list[xr.DataArray] = []
-    function = partial(_regrouped, function, _mapped(given, lambda _: True))
+    layout = _mapped(given, lambda _: True)
     _mapped(given, inputs.append)
     new = xr.Coordinates(coords or {})
     sizes = _sizes(inputs) | dict(new.sizes)
@@ -93,14 +101,24 @@ def apply(
         variables.append(_sample_numbers(n_samples, chunks[SAMPLE] if lazy else None))
         cores.append([])
 
-    dtypes = {name: o.dtype for name, o in outputs.items()}
     ranks = [len(dims) for dims in cores]
-    run = partial(in_tiles, function, ranks, shapes, dtypes)
     arrays = [_laid_out(v, loop, dims) for v, dims in zip(variables, cores, strict=True)]
-    results = in_blocks(run, ranks, shapes, dtypes, *arrays) if lazy else run(*arrays)
+    parts = [(function, [*outputs])]
+    if lazy and shortcut is not None:
+        rest = [name for name in outputs if name not in shortcut.without]
+        parts = [(function, [*shortcut.without]), (shortcut.function, rest)]
+    results: dict[str, Any] = {}
+    for chosen, names in parts:
+        kinds = (
+            {name: shapes[name] for name in names},
+            {name: outputs[name].dtype for name in names},
+        )
+        run = partial(in_tiles, partial(_regrouped, chosen, layout), ranks, *kinds)
+        found = in_blocks(run, ranks, *kinds, *arrays) if lazy else run(*arrays)
+        results |= zip(names, found, strict=True)
     data = {}
-    for (name, output), values in zip(outputs.items(), results, strict=True):
-        result = xr.Variable((*loop, *output.dims), values, dict(output.attrs))
+    for name, output in outputs.items():
+        result = xr.Variable((*loop, *output.dims), results[name], dict(output.attrs))
         like_input = result.dims != inputs[0].dims and set(result.dims) == set(inputs[0].dims)
         data[name] = result.transpose(*inputs[0].dims) if like_input else result
     return xr.Dataset(data, labels)

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from xclimmem.core.lazy.allocator import reusing_memory
+
 if TYPE_CHECKING:
     from dask.array import Array
 
@@ -65,7 +67,8 @@ def _block(
         strides = block.strides[: block.ndim - rank]
         distinct.append(block[*(slice(None if stride else 1) for stride in strides), ...])
     loop = np.broadcast_shapes(*outer)
-    results = run(*distinct)
+    with reusing_memory():
+        results = run(*distinct)
     return tuple(
         r if r.shape[: len(loop)] == loop else np.broadcast_to(r, loop + r.shape[len(loop) :])
         for r in results

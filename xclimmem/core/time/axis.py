@@ -102,6 +102,18 @@ class TimeAxis:
         stamps = calendars.stamps_of(time, dim)
         return cls(dim, *_grid(_Stamps(stamps.dtype.str, stamps.tobytes(), stamps.copy()), dim))
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, TimeAxis) and self._key == other._key
+
+    def __hash__(self) -> int:
+        return hash(self._key)
+
+    @cached_property
+    def _key(self) -> tuple[object, ...]:
+        # Each of a worker's tasks brings its own copy, which should find what the last one cached.
+        counts = self.first, self.size, self.slots.tobytes()
+        return self.dim, self.step, self.step.offset, self.calendar, *counts
+
     def __getstate__(self) -> dict[str, object]:
         # Cached arrays would swell Dask's tasks and change their names between calls.
         return {name: getattr(self, name) for name in self.__dataclass_fields__}

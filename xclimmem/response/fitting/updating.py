@@ -1,13 +1,13 @@
 """Fit by updating a prior with the record's annual means."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Generic, NamedTuple, Self, TypeVar
 
 import numpy as np
 import xarray as xr
 
 from xclimmem.core.labels import match
-from xclimmem.core.lazy.apply import Output
+from xclimmem.core.lazy.apply import Output, Shortcut
 from xclimmem.core.metadata import describe
 from xclimmem.core.series import Batch, along_time
 from xclimmem.core.status import Flag
@@ -43,6 +43,7 @@ _LEAST_MEANS = 3
 # The log of the odds at which a plain curve in time, and not the forcing, explains a record.
 _MOST_DOUBT = 12
 _TERMS_AT_ONCE = 8
+_SERIES = ("direct_response", "residual", "warming")
 
 
 @dataclass(frozen=True)
@@ -81,16 +82,15 @@ class Updating:
         )
         shape = shape_of(self.kind, {name: prior[name] for name in self.kind.parameters}, x)
         outputs = record.outputs | _outputs(cf_units(x.attrs.get("units")) in TEMPERATURES)
-        update = _Update(
+        setting = _Setting(
             basis_of(prior, names_in(components)),
-            np.array([*shape.values()], float),
-            prior.covariance.values,
-            ArSum(prior.noise_timescale.values[None], prior.noise_variance.values[None]),
+            tuple(map(float, shape.values())),
+            *(tuple(prior[f"noise_{name}"].values.tolist()) for name in ("timescale", "variance")),
             axis,
             reader.grid,
-            self.least_steps(axis),
-            tuple(outputs),
         )
+        update = _Update(setting, prior.covariance.values, self.least_steps(axis), tuple(outputs))
+        brief = replace(update, names=tuple(name for name in outputs if name not in _SERIES))
         noise_terms = (
             NOISE_TERM,
             np.arange(prior.sizes[NOISE_TERM]),
@@ -105,6 +105,7 @@ class Updating:
             deseasonalize=record.deseasonalize,
             core=("driver", YEAR, "field", POPULATION, TERM, OTHER_TERM),
             coords={COMPONENT: component_labels(components), NOISE_TERM: noise_terms},
+            shortcut=Shortcut(brief, _SERIES),
         )
         return model.assign(shape | {n: prior[n] for n in ("noise_timescale", "typical_forcing")})
 
@@ -155,24 +156,31 @@ class _Design(NamedTuple):
     rivals: np.ndarray
 
 
-@dataclass(frozen=True, eq=False)
-class _Update:
+class _Setting(NamedTuple):
+    """All that a `_Design` depends on, besides the forcing."""
+
     basis: Basis
-    shape: np.ndarray
-    local: np.ndarray
-    noise: ArSum
+    shape: tuple[float, ...]
+    noise_timescale: tuple[float, ...]
+    noise_variance: tuple[float, ...]
     axis: TimeAxis
     grid: TimeAxis
+
+
+@dataclass(frozen=True, eq=False)
+class _Update:
+    setting: _Setting
+    local: np.ndarray
     least_steps: int
     names: tuple[str, ...]
 
     def __call__(self, batch: Batch, given: _Given[np.ndarray]) -> dict[str, np.ndarray]:
-        means = annual_means(batch.values, self.axis)
+        means = annual_means(batch.values, self.setting.axis)
         short = (batch.n_valid < self.least_steps) | (np.isfinite(means).sum(axis=1) < _LEAST_MEANS)
         batch.reject(short, Flag.TOO_SHORT)
         forcing = given.forcing if given.forcing.strides[0] else given.forcing[:1]
         faulty = np.isnan(forcing.sum(axis=(1, 2)) + given.mean.sum(axis=1))
-        level = ~np.ptp(forcing[:, : len(self.basis.components)], axis=2).any(axis=1)
+        level = ~np.ptp(forcing[:, : len(self.setting.basis.components)], axis=2).any(axis=1)
         batch.reject(faulty, Flag.INVALID_PARAMETER)
         batch.reject(level, Flag.UNINFORMED)
         if not batch.usable.any():
@@ -205,47 +213,49 @@ class _Update:
         self, values: np.ndarray, means: np.ndarray, given: _Given[np.ndarray]
     ) -> dict[str, np.ndarray]:
         """Fit series that share their forcing and their prior. ``values`` is overwritten."""
-        design, updater = _design(self, given.forcing), _updater(self, *given)
+        setting, shape = self.setting, np.array(self.setting.shape)
+        design, updater = _design(setting, given.forcing), _updater(setting, self.local, *given)
         mean, covariance, factor, weight, doubt = updater(means)
-        line, tcr = mean @ design.line, self.basis.transient(self.shape)
-        slopes = design.line[:, :-1]
-        error = np.sqrt(np.tensordot(covariance, slopes[:, None] * slopes, 2))
-        prior_variance = np.exp(weight @ np.log(updater.prior.covariance @ tcr @ tcr))
-
-        forced = mean[:, design.active] @ design.forced
-        # A record that misses 1850-1900 takes its level from the fit.
-        level, has_baseline = baseline_mean(values, self.axis, PREINDUSTRIAL)
-        misfit = np.subtract(values, forced, out=forced)
-        if not has_baseline.all():
-            level = np.where(has_baseline, level, valid_mean(misfit))
-        values -= level[:, None]
-        misfit -= level[:, None]
-        response = self.basis.kind(np.tile(self.shape, (len(values), 1)), self.grid)
-        residual = response.filter.invert(misfit, out=misfit)
-        direct = mean[:, design.active] @ design.direct
-        direct += residual
-        return {
+        line, tcr = mean @ design.line, setting.basis.transient(shape)
+        forms = np.column_stack([design.line[:, :-1], tcr])
+        spreads = np.sqrt(np.tensordot(covariance, forms[:, None] * forms, 2))
+        error, prior_spread = spreads[:, :-1], np.sqrt(updater.prior.covariance @ tcr @ tcr)
+        series = self._series(values, mean, design) if "warming" in self.names else {}
+        return series | {
             "coefficient": mean,
             "covariance": covariance,
-            "noise_variance": factor[:, None] * self.noise.variances,
-            "narrowing": 1 - np.sqrt(covariance @ tcr @ tcr / prior_variance),
+            "noise_variance": factor[:, None] * setting.noise_variance,
+            "narrowing": 1 - spreads[:, -1] / np.exp(weight @ np.log(prior_spread)),
             "q_error": np.zeros(len(values)),
             "sensitivity": line[:, :-1],
             "sensitivity_error": error,
             "sensitivity_lower": line[:, :-1] - Z95 * error,
             "sensitivity_upper": line[:, :-1] + Z95 * error,
             "offset": line[:, -1],
-            "direct_response": direct,
-            "residual": residual,
-            "warming": values,
             "doubt": doubt,
         }
 
+    def _series(
+        self, values: np.ndarray, mean: np.ndarray, design: _Design
+    ) -> dict[str, np.ndarray]:
+        basis, shape, *_, axis, grid = self.setting
+        misfit = mean[:, design.active] @ design.forced
+        # A record that misses 1850-1900 takes its level from the fit.
+        level, has_baseline = baseline_mean(values, axis, PREINDUSTRIAL)
+        if not has_baseline.all():
+            level = np.where(has_baseline, level, valid_mean(values - misfit))
+        values -= level[:, None]
+        response = basis.kind(np.tile(shape, (len(values), 1)), grid)
+        residual = response.filter.invert(np.subtract(values, misfit, out=misfit), out=misfit)
+        direct = mean[:, design.active] @ design.direct
+        direct += residual
+        return {"direct_response": direct, "residual": residual, "warming": values}
+
 
 @remembered(8)
-def _design(update: _Update, forcing: np.ndarray) -> _Design:
-    axis, grid, basis = update.axis, update.grid, update.basis
-    columns, steps = basis.columns(forcing, update.shape), to_steps(grid)
+def _design(setting: _Setting, forcing: np.ndarray) -> _Design:
+    basis, shape, timescales, variances, axis, grid = setting
+    columns, steps = basis.columns(forcing, np.array(shape)), to_steps(grid)
     stop = axis.first - grid.first + axis.size
     on_record = slice(stop - axis.size, stop)
     regressors = np.column_stack([steps @ forcing[: len(basis.components)].T, np.ones(grid.size)])
@@ -257,14 +267,15 @@ def _design(update: _Update, forcing: np.ndarray) -> _Design:
     for first in range(0, len(active), _TERMS_AT_ONCE):
         some = slice(first, first + _TERMS_AT_ONCE)
         paths = (steps @ columns[active[some]].T).T
-        causes = basis.kind(np.tile(update.shape, (len(paths), 1)), grid).filter.invert(paths)
+        causes = basis.kind(np.tile(shape, (len(paths), 1)), grid).filter.invert(paths)
         forced[some], direct[some] = paths[:, on_record], causes[:, on_record]
         line[active[some]] = causes @ slopes
     years = np.eye(columns.shape[1])
     seen = (
         steps[on_record].toarray() if axis.per_year <= 1 else years[np.unique(axis.years) - ORIGIN]
     )
-    noise = seen @ update.noise.covariance(np.arange(len(years)))[0] @ seen.T
+    process = ArSum(np.array([timescales]), np.array([variances]))
+    noise = seen @ process.covariance(np.arange(len(years)))[0] @ seen.T
     return _Design(
         columns @ seen.T, active, forced, direct, line, noise, _curves(len(years)) @ seen.T
     )
@@ -280,12 +291,13 @@ def _curves(n_years: int) -> np.ndarray:
 
 @remembered(256)
 def _updater(
-    update: _Update,
+    setting: _Setting,
+    local: np.ndarray,
     forcing: np.ndarray,
     populations: np.ndarray,
     mean: np.ndarray,
     covariance: np.ndarray,
 ) -> Updater:
-    design = _design(update, forcing)
-    prior = Populations(*populations).around(mean, covariance, update.local)
+    design = _design(setting, forcing)
+    prior = Populations(*populations).around(mean, covariance, local)
     return Updater(design.means, design.noise, prior, design.rivals)
