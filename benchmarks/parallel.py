@@ -14,7 +14,7 @@ import xclimmem as xm
 from xclimmem.papers.report import table
 
 GRID = {"lat": 192, "lon": 288}
-LEAST_SECONDS = 11
+LEAST_SECONDS, TURNS = 12, 3
 Job = Callable[[xr.DataArray], xr.DataArray | xr.Dataset]
 JOBS: dict[str, Job] = {
     "Reading": lambda tas: tas.mean("time"),
@@ -31,14 +31,20 @@ def main() -> None:
         for name, job in JOBS.items():
             xr.testing.assert_allclose(job(corner).compute(), job(corner.compute()))
             n = math.ceil(LEAST_SECONDS / timed(job, runs(store, 1), num_workers=1))
-            one, two = (timed(job, runs(store, n), num_workers=k) for k in (1, 2))
-            with cluster(2):
-                job(corner.chunk(lat=1)).compute()  # for the workers' imports
-                apart = timed(job, runs(store, n))
-            gains = (f"{one / other:.2f}×" for other in (two, apart))
+            # The machine's own speed drifts, so the two take turns.
+            turns = [[timed(job, runs(store, n), num_workers=k) for k in (1, 2)] for _ in range(TURNS)]
+            one, two = np.median(turns, axis=0)
+            alone, together = (on_workers(job, runs(store, n), corner, k) for k in (1, 2))
+            gains = (f"{gain:.2f}×" for gain in (one / two, one / alone, one / together))
             rows.append([name, str(n), duration(one), duration(one / n), *gains])
-    columns = ["Job", "Runs", "One thread", "A run", "Two threads", "Two processes"]
+    columns = ["Job", "Runs", "One thread", "A run", "Two threads", "One worker", "Two workers"]
     table("Float32 stores of {lat} × {lon} cells, chunked along time".format(**GRID), columns, rows)
+
+
+def on_workers(job: Job, tas: xr.DataArray, corner: xr.DataArray, n_workers: int) -> float:
+    with cluster(n_workers):
+        job(corner.chunk(lat=1)).compute()  # for the workers' imports
+        return timed(job, tas)
 
 
 def written(store: Path) -> Path:

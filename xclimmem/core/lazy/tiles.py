@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from xclimmem.core.lazy.allocator import reusing_memory
+from xclimmem.core.lazy.process import as_a_task
 
 if TYPE_CHECKING:
     from dask.array import Array
@@ -18,7 +18,7 @@ Arrays = tuple[np.ndarray, ...]
 
 # A tile's work arrays should stay in the processor's cache. In a smaller tile, the time spent in
 # Python, which holds the GIL, would keep threads waiting.
-_TILE_VALUES = 2**20
+_TILE_VALUES = 2**21
 _LEAST_SERIES = 64
 # Very long series come in fewer, down to 8, so that their work arrays stay small.
 _MOST_VALUES = 2**23
@@ -67,7 +67,7 @@ def _block(
         strides = block.strides[: block.ndim - rank]
         distinct.append(block[*(slice(None if stride else 1) for stride in strides), ...])
     loop = np.broadcast_shapes(*outer)
-    with reusing_memory():
+    with as_a_task():
         results = run(*distinct)
     return tuple(
         r if r.shape[: len(loop)] == loop else np.broadcast_to(r, loop + r.shape[len(loop) :])
@@ -91,9 +91,9 @@ def in_tiles(
     out: dict[str, np.ndarray] = {
         name: np.empty((n_series, *shape), dtypes[name]) for name, shape in shapes.items()
     }
-    longest = max(1, *(s.width for s in sources), *map(math.prod, shapes.values()))
-    tile = _LEAST_SERIES * max(1, round(_TILE_VALUES / _LEAST_SERIES / longest))
-    tile = min(tile, 8 * max(1, _MOST_VALUES // 8 // longest))
+    widths = max(1, *(s.width for s in sources)), max(map(math.prod, shapes.values()))
+    tile = _LEAST_SERIES * max(1, round(_TILE_VALUES / _LEAST_SERIES / sum(widths)))
+    tile = min(tile, 8 * max(1, _MOST_VALUES // 8 // max(widths)))
     # A faulty series is NaN by design, and must not raise a warning of its own.
     with np.errstate(invalid="ignore", divide="ignore", over="ignore"):
         for rows in _tiles(n_series, tile, [source.repeats for source in sources]):
