@@ -1,5 +1,6 @@
 """Every public call that takes series, as a job on made-up inputs of a given shape."""
 
+import os
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -22,6 +23,8 @@ STEPS = {
 }
 SAMPLES, MODELS = 100, 8
 ERF = forcing()
+# Each run has inputs of its own, so that no code is tuned on them.
+SEED = int(os.environ.get("SEED", np.random.default_rng().integers(10**6)))
 
 
 @dataclass(frozen=True)
@@ -40,13 +43,13 @@ class Inputs:
     @cached_property
     def values(self) -> xr.DataArray:
         freq, per_year, start, n_years = STEPS[self.step]
-        n, rng = per_year * n_years * self.stretch, np.random.default_rng(2027)
+        n, rng = per_year * n_years * self.stretch, np.random.default_rng(SEED)
         # A pool of distinct series is enough, and keeps the largest input quick to make.
         shocks = rng.standard_normal((3, n, min(self.n_series, 5000)), np.float32)
-        times = (0.2, 3, 40)
+        times = rng.uniform(0.5, 2, 3) * (0.2, 3, 40)
         noise = sum(
             lfilter([0.1 * (1 - phi**2) ** 0.5], [1, -phi], z, axis=0)
-            for z, phi in zip(shocks, np.exp(-1 / (per_year * np.array(times))), strict=True)
+            for z, phi in zip(shocks, np.exp(-1 / (per_year * times)), strict=True)
         )
         t = np.arange(n)[:, None]
         signal = (

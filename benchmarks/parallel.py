@@ -32,7 +32,9 @@ def main() -> None:
             xr.testing.assert_allclose(job(corner).compute(), job(corner.compute()))
             n = math.ceil(LEAST_SECONDS / timed(job, runs(store, 1), num_workers=1))
             # The machine's own speed drifts, so the two take turns.
-            turns = [[timed(job, runs(store, n), num_workers=k) for k in (1, 2)] for _ in range(TURNS)]
+            turns = [
+                [timed(job, runs(store, n), num_workers=k) for k in (1, 2)] for _ in range(TURNS)
+            ]
             one, two = np.median(turns, axis=0)
             alone, together = (on_workers(job, runs(store, n), corner, k) for k in (1, 2))
             gains = (f"{gain:.2f}×" for gain in (one / two, one / alone, one / together))

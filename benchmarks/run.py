@@ -1,6 +1,6 @@
 """Time xclimmem beside its peers, and print the tables of docs/performance.md.
 
-Usage: python benchmarks/run.py [sweep] [peers] [parallel] [startup] [scale]
+Usage: python benchmarks/run.py [costs] [sweep] [peers] [parallel] [startup] [scale]
 
 Install the peers with ``pip install ".[benchmarks]"``, and run nothing else meanwhile.
 """
@@ -16,7 +16,7 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 
-PARTS = ("sweep", "peers", "parallel", "startup", "scale")
+PARTS = ("costs", "sweep", "peers", "parallel", "startup", "scale")
 PACKAGES = ("xclimmem", "numpy", "numba", "scipy", "xarray", "dask", "zarr")
 
 

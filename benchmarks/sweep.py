@@ -15,7 +15,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from calls import CALLS, ERF, Call, Inputs
+from calls import CALLS, ERF, SEED, Call, Inputs
 from common import duration
 
 from xclimmem.papers.report import table
@@ -81,7 +81,7 @@ def main(words: tuple[str, ...] = ()) -> None:
     table("Worst first", ["Call", "Input", "Series", "Time", "Peak memory", "Cost"], cells)
     costs = {(row.call, row.case): f"{row.cost:.{int(row.cost < 10)}f}" for row in rows}
     grid = [[name, *(costs.get((name, case), "–") for case in cases)] for name in calls]
-    table("Costs", ["Call", *cases], grid)
+    table(f"Costs; seed {SEED}", ["Call", *cases], grid)
     if not words or "commands" in words:
         table("The command line", ["Command", "One series", "3000, gaps"], commands())
 

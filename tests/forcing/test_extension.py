@@ -128,3 +128,25 @@ def test_the_rules_have_their_own_ends(history):
         2050,
         2500,
     ]
+
+
+@pytest.mark.parametrize("future", ["trend", "constant", "scenario"])
+def test_each_history_is_continued_from_its_own_end_as_if_alone(future):
+    rng, years = np.random.default_rng(0), np.arange(1990, 2025)
+    values = np.where(
+        rng.random((2, 6, 35)) < 0.2, np.nan, rng.normal(0, 0.1, (2, 6, 35)).cumsum(2)
+    )
+    values[:, 1, -4:], values[:, 2, 1:], values[:, 3] = np.nan, np.nan, np.nan
+    names = ("co2", "volcanic")
+    history = xr.Dataset(
+        {n: (("run", "time"), v) for n, v in zip(names, values, strict=True)}, {"time": years}
+    )
+    if future == "scenario":
+        future = xr.Dataset(
+            dict.fromkeys(names, ("time", np.linspace(1, 2, 18))), {"time": np.arange(2023, 2041)}
+        )
+    together = xm.extend_forcing(history, future, end=2040)
+    assert together.isel(run=1, time=-1).notnull().all()
+    for run in range(6):
+        alone = xm.extend_forcing(history.isel(run=run), future, end=2040)
+        xr.testing.assert_allclose(together.isel(run=run), alone)

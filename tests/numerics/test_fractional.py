@@ -1,3 +1,5 @@
+import math
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -67,3 +69,13 @@ def test_a_missing_direct_response_counts_as_the_fading_mean_of_the_24_before():
     assert_close(
         fractional.integrate(x, np.array([0.4]))[0, 101:], fism_integrate(filled, 0.4)[101:]
     )
+
+
+def test_each_series_has_its_own_cut_off():
+    direct = np.random.default_rng(0).normal(size=(6, 300))
+    q, cutoff = np.linspace(-0.3, 1.7, 6), np.array([0.5, 7.9, 7, 298, np.inf, np.nan])
+    found, lags = fractional.integrate_within(direct, q, cutoff), np.arange(1.0, 300)
+    for row in range(5):
+        weights = np.r_[1, lags ** (q[row] - 1) / math.gamma(q[row]) * (lags <= cutoff[row])]
+        np.testing.assert_allclose(found[row], np.convolve(direct[row], weights)[:300], atol=1e-7)
+    assert np.isnan(found[5]).all()

@@ -99,3 +99,21 @@ def test_a_singular_covariance_has_a_root():
     covariance = np.outer([1e3, 0, -1e-3], [1e3, 0, -1e-3])
     root = square_root(covariance)
     np.testing.assert_allclose(root @ root.T, covariance, rtol=1e-8)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_many_terms_and_own_gaps_are_gaussian_conditioning_too(seed):
+    rng, n = np.random.default_rng(seed), 5 + 9 * seed
+    columns, roots = rng.normal(size=(n, N)).cumsum(axis=1) / 8, rng.normal(size=(n, n - 2))
+    prior = Mixture(*(np.array([v]) for v in (1, rng.normal(size=n), roots @ roots.T, 0.5, 1e10)))
+    values = np.where(rng.random((11, N)) < rng.random((11, 1)) * 0.8, np.nan, records(11, 0.7))
+    found = Updater(columns, NOISE, prior, RIVALS)(values)
+    for row, y in enumerate(values):
+        contrasts = null_space(np.ones((1, np.isfinite(y).sum()))).T @ np.eye(N)[np.isfinite(y)]
+        design, covariance = contrasts @ columns.T, prior.covariance[0]
+        total = design @ covariance @ design.T + 0.5 * contrasts @ NOISE @ contrasts.T
+        gain = covariance @ design.T @ np.linalg.inv(total)
+        mean = prior.mean[0] + gain @ (contrasts @ np.nan_to_num(y) - design @ prior.mean[0])
+        np.testing.assert_allclose(found.mean[row], mean, atol=1e-5)
+        left = covariance - gain @ design @ covariance
+        np.testing.assert_allclose(found.covariance[row], left, atol=1e-5)

@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -39,3 +41,12 @@ def test_a_block_is_thirty_years_or_a_third_of_the_record(years, length):
     drawn = resampling.blocks(resampling.centred(residual), np.arange(50), keys(50), 400, 1)
     joins = [np.flatnonzero(np.diff(row).round() % years != 1) for row in drawn]
     assert min(np.diff(row).min() for row in joins) == length
+
+
+@pytest.mark.parametrize("draw", [resampling.shuffle, partial(resampling.blocks, per_year=12)])
+def test_weights_give_the_sums_of_the_same_draws(draw):
+    rng = np.random.default_rng(0)
+    residual, weights = rng.normal(size=(2, 700)), rng.normal(size=3001)
+    residual[1, :500] = np.nan
+    given = resampling.centred(residual), np.arange(100) % 2, keys(100), 3001
+    np.testing.assert_allclose(draw(*given, weights=weights), draw(*given) @ weights)

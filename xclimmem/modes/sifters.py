@@ -108,7 +108,8 @@ class Sifter:
             modes, trend = average(centred, key, kept)
         if self.engine == "pyemd":
             modes, trend = modes * unit[:, None], trend * unit
-        return Split(modes.reshape(*shape, kept, n), (trend + mean).reshape(values.shape))
+        trend += mean
+        return Split(modes.reshape(*shape, kept, n), trend.reshape(values.shape))
 
     def _plain(self, values: np.ndarray, n_modes: int, kept: int) -> Split:
         split = Split(np.empty((len(values), kept, values.shape[1])), np.empty(values.shape))

@@ -109,12 +109,10 @@ def run(partial: np.ndarray, draws: np.ndarray) -> np.ndarray:
     standard normals. A row's first draws, one for each lag, are that state.
     """
     (n_series, lags), size = partial.shape, draws.shape[1]
-    out, room = (
-        np.empty((n_series, size - lags)),
-        tuple(map(lanes.empty, (size, lags, lags, lags + 1))),
-    )
-    given = (readable(x).reshape(-1) for x in (partial, draws))
-    _run(*given, lanes.row_starts(partial.shape), lanes.row_starts(draws.shape), room, out)
+    out = np.empty((n_series, size - lags))
+    room = tuple(map(lanes.empty, (size, lags, lags, lags + 1)))
+    models, starts = lanes.row_starts(partial.shape), lanes.row_starts(draws.shape)
+    _run(readable(partial).reshape(-1), readable(draws).reshape(-1), models, starts, room, out)
     return out
 
 

@@ -66,7 +66,9 @@ def update(whole: Whole, values: np.ndarray) -> Updated:
     members = lanes.zeros(n_members * (n_axes + _ROWS) * stride).reshape(n_members, -1)
     matrices = lanes.zeros(5 * max(stride, n_members) * stride).reshape(5, -1)
     gaps = np.empty(n_gaps, np.int64), np.empty((n_gaps + 1, n_gaps + n_all))
-    room = _Room(members, *matrices, np.full(WIDTH + 1, -1), *gaps, np.empty((n_all, n_all)))
+    room = _Room._make(
+        [members, *matrices, np.full(WIDTH + 1, -1), *gaps, np.empty((n_all, n_all))]
+    )
     shapes = (n_terms,), (n_terms, n_terms), (), (n_members - 1,), ()
     out = Updated(*(np.empty((len(values), *shape)) for shape in shapes))
     _update(whole, records, room, stride, out)

@@ -74,11 +74,8 @@ class DampedSum(Noise):
     ) -> None:
         term, states = _states(self.poles, values.shape[1])
         n, longest = len(term), values.shape[1] - start.min()
-        room = _Room(
-            *map(lanes.empty, (longest, longest, 3 * n, n * n)),
-            np.empty(WIDTH, np.int64),
-            np.empty(n),
-        )
+        blocks = map(lanes.empty, (longest, longest, 3 * n, n * n))
+        room = _Room._make([*blocks, np.empty(WIDTH, np.int64), np.empty(n)])
         own = np.array(np.broadcast_to(self.variances[:, term], (len(values), n)), order="C")
         _filter(
             readable(values).reshape(-1),

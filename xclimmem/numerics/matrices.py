@@ -3,13 +3,16 @@
 A matrix is an array of lanes with ``stride`` of them in each row.
 """
 
+from typing import Any
+
 import numpy as np
 
 from xclimmem.numerics.compiling import inner, routine
 from xclimmem.numerics.lanes import greater, load, root, splat, store, with_sign
 
 # In place of a number of columns: only those up to the diagonal.
-LOWER = np.int64(0)
+# A plain 0 would compile the function once more.
+LOWER: Any = np.int64(0)
 _TINY = 1e-300
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from xclimmem.numerics.compiling import compiled, readable, routine
+from xclimmem.numerics.lanes import WIDTH, load_part, splat, store_part
 from xclimmem.numerics.sums import add_multiple, dot, less_lines
 
 # The slowest part is all noise if the best one-way drift leaves this much of it unexplained.
@@ -42,15 +43,16 @@ def _share(
     n, total, left, record = values.shape[1], parts[0], parts[1], parts[2]
     for row in range(len(values)):
         own, found, slow = variances[row], modes[row], rest[row]
-        for t in range(n):
-            total[t], record[t] = 0.0, values[row, t]
-        for k in range(len(found)):
-            if kept[row, k]:
-                add_multiple(total, 1.0, found[k])
-        for t in range(n):
-            left[t] = slow[t] = record[t] - total[t]
-        likelier = 1.0 if slow[-1] > slow[0] else -1.0
-        swing = _beyond_drift(slow, -likelier, _beyond_drift(slow, likelier, np.inf, pools), pools)
+        for t in range(0, n, WIDTH):
+            summed, value = splat(0.0), load_part(values[row], t, n - t)
+            for k in range(len(found)):
+                if kept[row, k]:
+                    summed = summed + load_part(found, k * n + t, n - t)
+            store_part(total, t, n - t, summed)
+            store_part(record, t, n - t, value)
+            store_part(left, t, n - t, value - summed)
+        likelier = 1.0 if left[-1] > left[0] else -1.0
+        swing = _beyond_drift(left, -likelier, _beyond_drift(left, likelier, np.inf, pools), pools)
         less_lines(parts)
         for t in range(n):
             slow[t] = left[t]
@@ -75,16 +77,18 @@ def _beyond_drift(x: np.ndarray, sign: float, most: float, pools: np.ndarray) ->
 
     The curve is found by pooling adjacent violators.
     """
-    totals, sizes, top, squares = pools[0], pools[1], 0, 0.0
-    for t in range(len(x)):
-        total, size = sign * (x[t] - x[0]), 1.0
-        while top and totals[top - 1] * size >= total * sizes[top - 1]:
-            top -= 1
-            apart = totals[top] * size - total * sizes[top]
-            squares += apart * apart / (size * sizes[top] * (size + sizes[top]))
-            total, size = total + totals[top], size + sizes[top]
-        totals[top], sizes[top] = total, size
-        top += 1
+    totals, sizes, top, squares = pools[0], pools[1], np.uint64(0), 0.0
+    # The last pool stays in registers. Below the first lies one that nothing can join.
+    last_total, last_size, one = -np.inf, 1.0, np.uint64(1)
+    for value in x:
+        total, size = sign * (value - x[0]), 1.0
+        while last_total * size >= total * last_size:
+            apart = last_total * size - total * last_size
+            squares += apart * apart / (size * last_size * (size + last_size))
+            total, size, top = total + last_total, size + last_size, top - one
+            last_total, last_size = totals[top], sizes[top]
+        totals[top], sizes[top], top = last_total, last_size, top + one
+        last_total, last_size = total, size
         if squares >= most:
             return most
     return squares

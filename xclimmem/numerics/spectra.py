@@ -39,15 +39,9 @@ def band_power(spans: Spans, bands: Bands) -> np.ndarray:
     for length in np.unique(spans.lengths).tolist():
         which = np.flatnonzero(spans.lengths == length)
         cosines[which, :length] = dct(spans.take(which).rows(), norm="ortho", overwrite_x=True)
-    lowest, highest = _edges(spans.lengths, bands)
-    power = np.empty(lowest.shape)
-    _add_bands(
-        cosines,
-        spans.lengths,
-        *map(np.ascontiguousarray, (lowest, highest)),
-        np.empty(cosines.shape[1] + WIDTH),
-        power,
-    )
+    lowest, highest = map(np.ascontiguousarray, _edges(spans.lengths, bands))
+    power, trend = np.empty(lowest.shape), np.empty(cosines.shape[1] + WIDTH)
+    _add_bands(cosines, spans.lengths, lowest, highest, trend, power)
     return power / (highest - lowest)
 
 

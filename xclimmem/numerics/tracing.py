@@ -124,9 +124,9 @@ class Array:
 
     def __init__(self, kind: types.Array, value: ir.Value) -> None:
         context = cpu_target.target_context
-        struct = context.make_array(kind)(context, builder(), value)
-        self.data, self.entry = struct.data, context.get_data_type(kind.dtype)
-        self.shape = tuple(map(Value, cgutils.unpack_tuple(builder(), struct.shape)))
+        model, self.entry = context.data_model_manager[kind], context.get_data_type(kind.dtype)
+        self.data, shape = (model.get(builder(), value, name) for name in ("data", "shape"))
+        self.shape = tuple(map(Value, cgutils.unpack_tuple(builder(), shape)))
 
     def address(self, index: Any, width: int = 0) -> ir.Value:
         """Of one entry, or of a vector of so many."""
@@ -211,7 +211,7 @@ def _run(function: Callable[..., Any], writer: ir.IRBuilder, kinds: Any, argumen
 
 
 def _stand_in(kind: types.Type, value: ir.Value) -> Any:
-    if isinstance(kind, types.BaseTuple):
+    if isinstance(kind, types.Tuple | types.UniTuple | types.NamedTuple | types.NamedUniTuple):
         members = map(_stand_in, kind, cgutils.unpack_tuple(builder(), value))
         return getattr(getattr(kind, "instance_class", None), "_make", tuple)(members)
     return Array(kind, value) if isinstance(kind, types.Array) else Value(value)

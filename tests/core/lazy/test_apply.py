@@ -273,3 +273,32 @@ def test_a_named_tuple_of_inputs_arrives_as_one(chunks):
     group = Scaled(x, xr.DataArray(2.0))
     found = apply(named, group, core=("time",), outputs=OUTPUTS, n_samples=2)
     np.testing.assert_array_equal(found.total.isel(sample=1), accumulated(x, 3.0).total)
+
+
+def test_dask_takes_a_shortcut_to_the_outputs_that_it_gives():
+    def total(values):
+        return {"total": values.sum(axis=1, dtype=float)}
+
+    x, shortcut = field(), applying.Shortcut(total, ["running"])
+    eager, lazy = (
+        apply(counted, y, core=("time",), outputs=OUTPUTS, shortcut=shortcut)
+        for y in (x, x.chunk(lat=3))
+    )
+    CALLS.clear()
+    xr.testing.assert_allclose(lazy.total.compute(), eager.total)
+    assert not CALLS
+    xr.testing.assert_allclose(lazy.compute(), eager)
+    assert sum(CALLS) == eager.total.size
+
+
+def test_a_tile_ends_where_an_input_that_many_series_share_does():
+    def shared(factor, values):
+        CALLS.append(len(set(factor)))
+        return accumulate(values, factor)
+
+    x = xr.DataArray(np.random.default_rng(0).random((300, 4000)), dims=("run", "time"))
+    factor = xr.DataArray([1.0, 2.0, 3.0], dims="scenario")
+    CALLS.clear()
+    found = apply(shared, factor, x, core=("time",), outputs=OUTPUTS)
+    assert set(CALLS) == {1}
+    xr.testing.assert_allclose(found.total, factor * x.sum("time"))

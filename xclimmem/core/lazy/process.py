@@ -11,6 +11,7 @@ import os
 import platform
 import threading
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import cache
 from typing import Any
@@ -34,16 +35,30 @@ def as_a_task() -> Iterator[None]:
     """The first thread to enter changes the settings, and the last to leave puts them back."""
     with _TASKS.lock:
         if not _TASKS.running:
-            _TASKS.changes.enter_context(_libraries().limit(limits=1, user_api="blas"))
+            _TASKS.changes.enter_context(_one_thread_everywhere())
             _TASKS.changes.enter_context(_reusing_memory())
         _TASKS.running += 1
     try:
-        yield
+        with _one_thread():  # some libraries keep this setting for each thread
+            yield
     finally:
         with _TASKS.lock:
             _TASKS.running -= 1
             if not _TASKS.running:
                 _TASKS.changes.close()
+
+
+def _one_thread() -> Any:
+    return _libraries().limit(limits=1, user_api="blas")
+
+
+@contextmanager
+def _one_thread_everywhere() -> Iterator[None]:
+    """Only the thread that limits OpenBLAS may lift the limit, so one is kept for both."""
+    with ThreadPoolExecutor(1) as keeper, ExitStack() as limit:
+        keeper.submit(lambda: limit.enter_context(_one_thread())).result()
+        yield
+        keeper.submit(limit.close).result()
 
 
 @cache

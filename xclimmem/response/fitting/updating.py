@@ -85,7 +85,8 @@ class Updating:
         setting = _Setting(
             basis_of(prior, names_in(components)),
             tuple(map(float, shape.values())),
-            *(tuple(prior[f"noise_{name}"].values.tolist()) for name in ("timescale", "variance")),
+            tuple(prior.noise_timescale.values.tolist()),
+            tuple(prior.noise_variance.values.tolist()),
             axis,
             reader.grid,
         )

@@ -1,0 +1,54 @@
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import sparse
+
+from xclimmem.numerics.averages import mapped, valid_sums
+from xclimmem.numerics.quantiles import central_ranges
+from xclimmem.numerics.sums import less_lines
+
+SHAPES = st.tuples(st.integers(1, 20), st.integers(4, 40))
+
+
+def holed(shape):
+    rng = np.random.default_rng(shape)
+    values = np.where(rng.random(shape) < 0.3, np.nan, rng.normal(280, 1, shape))
+    values[:, 1:3] = rng.normal(280, 1, (shape[0], 2))
+    return values
+
+
+@given(SHAPES, st.data())
+def test_valid_sums_are_numpys(shape, data):
+    values = holed(shape)
+    edges = np.sort(data.draw(st.lists(st.integers(0, shape[1]), min_size=2, max_size=12)))
+    total, count = valid_sums(np.asfortranarray(values), edges)
+    parts = np.split(values, edges, axis=1)[1:-1]
+    np.testing.assert_allclose(total.T, [np.nansum(part, axis=1) for part in parts])
+    np.testing.assert_array_equal(count.T, [np.isfinite(part).sum(axis=1) for part in parts])
+
+
+@given(SHAPES, st.integers(1, 30))
+def test_a_sparse_map_is_scipys(shape, n_out):
+    rng = np.random.default_rng(n_out)
+    matrix = sparse.csr_array(rng.normal(size=(n_out, shape[1])).clip(0.5) - 0.5)
+    np.testing.assert_allclose(mapped(holed(shape), matrix), (matrix @ holed(shape).T).T)
+
+
+@given(SHAPES)
+def test_lines_are_polyfits(shape):
+    values, steps = holed(shape), np.arange(shape[1])
+    less_lines(found := values.copy())
+    for row, rest in zip(values, found, strict=True):
+        line = np.polyfit(steps[np.isfinite(row)], row[np.isfinite(row)], 1)
+        np.testing.assert_allclose(rest, row - np.polyval(line, steps), atol=1e-10)
+
+
+@given(SHAPES)
+def test_ranges_are_numpys_quantiles_of_the_finite_values(shape):
+    values = holed(shape)
+    given = np.vstack([np.where(np.isnan(values), -np.inf, values), np.full(shape[1], np.nan)])
+    found = central_ranges(given, np.array([0.5, 0.9]))
+    ranges = np.column_stack([found["central"], found["lower"], found["upper"]])
+    expected = np.nanquantile(values, [0.5, 0.25, 0.05, 0.75, 0.95], axis=1).T
+    np.testing.assert_allclose(ranges, np.vstack([expected, np.full(5, np.nan)]), rtol=1e-14)
+    assert found["n_valid"].tolist() == [*np.isfinite(values).sum(axis=1), 0]
