@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from xclimmem.numerics.sharing import remembered
+
 # A share of the noise that is lost in rounding.
 _LEAST_SIGNAL = 1e-9
 
@@ -63,9 +65,9 @@ class Updater:
     def whole(self) -> "Whole":
         """What all patterns of gaps start from."""
         prior, n_terms = _with_rival(self.prior, len(self.rivals)), len(self.columns)
-        whitening = level_free_whitening(self.noise)
+        (whitening, precision), roots = _whitened(self.noise), _roots(prior.covariance)
         columns = np.vstack([self.columns, self.rivals]) @ whitening.T
-        roots, gram = square_root(prior.covariance), columns @ columns.T
+        gram = columns @ columns.T
         signal, turns = np.linalg.eigh(roots.mT @ gram @ roots)
         # No record informs some axes, such as those of future terms, so they keep their prior.
         is_blind = signal < _LEAST_SIGNAL * prior.noise_factor[:, None]
@@ -74,9 +76,9 @@ class Updater:
         blind, dof = blind[:-1, :, :n_terms], prior.noise_dof
         density = dof / 2 * np.log(dof / 2) - [math.lgamma(d / 2) for d in dof]
         members = np.log(prior.weight) + density, prior.mean, prior.noise_factor, dof
-        sums = whitening.T @ whitening, whitening.T @ columns.T, gram
+        sums = precision, whitening.T @ columns.T, gram
         arrays = *members, axes, blind.mT @ blind, *sums
-        return Whole(*(np.array(array, float, order="C") for array in arrays))
+        return Whole(*(np.require(array, float, ["C", "W"]) for array in arrays))
 
     def __call__(self, values: np.ndarray) -> Updated:
         """The posterior of each row of ``values``. NaN is left out."""
@@ -118,6 +120,16 @@ def level_free_whitening(covariance: np.ndarray) -> np.ndarray:
     white = lapack.dtrtri(np.linalg.cholesky(covariance), lower=True)[0]
     level = white.sum(axis=1)
     return white - np.outer(level, level @ white) / (level @ level)
+
+
+# Series that each have their own forcing still share these.
+_roots = remembered(8)(square_root)
+
+
+@remembered(4)
+def _whitened(noise: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    whitening = level_free_whitening(noise)
+    return whitening, whitening.T @ whitening
 
 
 def _with_rival(prior: Mixture, n: int) -> Mixture:

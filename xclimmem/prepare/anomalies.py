@@ -98,10 +98,12 @@ def subtract_baseline(batch: Batch, axis: TimeAxis, baseline: Baseline) -> None:
     level, enough = baseline_mean(batch.values, axis, period)
     lacking = ~enough
     if baseline == "auto":
-        rows = np.flatnonzero(lacking & batch.usable)
-        steps = batch.start[rows, None] + np.arange(axis.steps_in(FALLBACK_YEARS))
-        first = batch.values[rows[:, None], steps.clip(max=axis.size - 1)]
-        level[rows] = valid_mean(np.where(steps < axis.size, first, np.nan))
+        rows, length = np.flatnonzero(lacking & batch.usable), axis.steps_in(FALLBACK_YEARS)
+        first = np.full((len(rows), min(length, axis.size)), np.nan)
+        for start in np.unique(batch.start[rows]).tolist():
+            alike = batch.start[rows] == start
+            first[alike, : axis.size - start] = batch.values[rows[alike], start : start + length]
+        level[rows] = valid_mean(first)
     else:
         batch.reject(lacking, Flag.NO_BASELINE)
     batch.values -= level[:, None]

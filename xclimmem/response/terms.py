@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -59,6 +60,7 @@ class Term(NamedTuple):
         return "method" if self.year or self.part == "idealised" else "parameters"
 
 
+@lru_cache(256)
 def is_natural(component: str) -> bool:
     """Whether a component of the forcing holds nothing but the sun and volcanoes."""
     return agents(component) <= agents("natural")
@@ -112,24 +114,44 @@ class Basis:
     def _drives(
         self, whole: dict[str, np.ndarray], share: dict[str, np.ndarray], years: np.ndarray
     ) -> np.ndarray:
-        drives = np.empty((len(self.terms), len(years)))
+        drives = np.array([share[term.part] for term in self.terms])
         for row, term in zip(drives, self.terms, strict=True):
-            row[:] = share[term.part] * (abs(whole[term.part]) / _LARGE_FORCING) ** (term.power - 1)
-            if term.year:
-                knots = np.sort([t.year for t in self.terms if t.year and t[:3] == term[:3]])
-                row *= np.interp(years, knots, knots == term.year)
-        return drives
+            if term.power > 1:
+                row *= (abs(whole[term.part]) / _LARGE_FORCING) ** (term.power - 1)
+        return drives * _when(self.terms, years)
 
     def _respond(self, drives: np.ndarray, shape: np.ndarray) -> np.ndarray:
         n = drives.shape[1]
-        months = TimeAxis.of(first_months()).spanning((ORIGIN, ORIGIN + n - 1))
-        response = self.kind(shape[None], months)
-        # What the annual means see of a step, whatever the record's own steps.
-        step = response.respond(np.ones(months.size)[None]).reshape(n, 12).mean(axis=1)
-        fast, lag = np.diff(step / response.gain(), prepend=0), np.arange(n)
-        slow = {t: -np.expm1(-1 / t) * np.exp(-lag / t) for _, t, *_ in self.terms if t}
-        weights = (slow.get(term.timescale, fast) for term in self.terms)
-        return np.array([np.convolve(*pair)[:n] for pair in zip(drives, weights, strict=True)])
+        weights = {
+            t: _annual_weights(self.kind, shape, t, n) for t in {t.timescale for t in self.terms}
+        }
+        pairs = zip(drives, self.terms, strict=True)
+        return np.array([np.convolve(drive, weights[term.timescale])[:n] for drive, term in pairs])
+
+
+@remembered(16)
+def _when(terms: tuple[Term, ...], years: np.ndarray) -> np.ndarray:
+    """How much each term acts in each year."""
+    acts = np.ones((len(terms), len(years)))
+    for row, term in zip(acts, terms, strict=True):
+        if term.year:
+            knots = np.sort([t.year for t in terms if t.year and t[:3] == term[:3]])
+            row[:] = np.interp(years, knots, knots == term.year)
+    return acts
+
+
+@remembered(32)
+def _annual_weights(
+    kind: type[Response], shape: np.ndarray, timescale: float, n: int
+) -> np.ndarray:
+    """Those of one exponential, or else of the kernel, at lags of whole years."""
+    if timescale:
+        return -np.expm1(-1 / timescale) * np.exp(-np.arange(n) / timescale)
+    months = TimeAxis.of(first_months()).spanning((ORIGIN, ORIGIN + n - 1))
+    response = kind(shape[None], months)
+    # What the annual means see of a step, whatever the record's own steps.
+    step = response.respond(np.ones(months.size)[None]).reshape(n, 12).mean(axis=1)
+    return np.diff(step / response.gain(), prepend=0)
 
 
 @remembered(64)

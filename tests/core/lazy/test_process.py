@@ -24,7 +24,7 @@ with as_a_task():
 print(first, inside, faults())
 """
 THREADS = """
-import threading
+import atexit, os, threading
 import numpy as np, scipy.linalg, xarray as xr
 from threadpoolctl import threadpool_info
 from xclimmem.core.lazy.apply import Output, apply
@@ -50,6 +50,11 @@ print(threads(), int(lazy.max()), threads())
 entered, leave, left, done = (threading.Event() for _ in range(4))
 threading.Thread(target=earlier).start()
 entered.wait()
+if not os.fork():
+    with as_a_task():
+        pass
+    os._exit(threads())
+print(os.waitstatus_to_exitcode(os.wait()[1]))
 try:
     with as_a_task():
         leave.set()
@@ -59,6 +64,7 @@ try:
 except KeyError:
     print(threads())
 done.set()
+atexit.register(lambda: print(int(lazy.max().compute(scheduler="synchronous"))))
 """
 
 
@@ -71,8 +77,8 @@ def printed(program, **settings):
 @pytest.mark.skipif(
     sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2, reason="needs OpenBLAS's threads"
 )
-def test_tasks_have_one_blas_thread_until_the_last_has_left_even_by_an_error():
-    assert printed(THREADS, OPENBLAS_NUM_THREADS="2", OMP_NUM_THREADS="2") == [2, 1, 2, 1, 2]
+def test_tasks_have_one_blas_thread_until_the_last_has_left_by_any_way():
+    assert printed(THREADS, OPENBLAS_NUM_THREADS="2", OMP_NUM_THREADS="2") == [2, 1, 2, 2, 1, 2, 1]
 
 
 @pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="the setting is glibc's")

@@ -11,8 +11,7 @@ import os
 import platform
 import threading
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
@@ -21,65 +20,68 @@ _TRIM, _MAP = -1, -3
 _RAISED = {_TRIM: 64 * 2**20, _MAP: 32 * 2**20}
 _START = 128 * 2**10
 
-
-class _Tasks:
-    def __init__(self) -> None:
-        self.lock, self.running, self.changes = threading.Lock(), 0, ExitStack()
-
-
-_TASKS = _Tasks()
+_LOCK = threading.Lock()
+# The threads that are in a task, and the threads that each BLAS had before.
+_RUNNING: set[int] = set()
+_BEFORE: list[int] = []
 
 
 @contextmanager
 def as_a_task() -> Iterator[None]:
-    """The first thread to enter changes the settings, and the last to leave puts them back."""
-    with _TASKS.lock:
-        if not _TASKS.running:
-            _TASKS.changes.enter_context(_one_thread_everywhere())
-            _TASKS.changes.enter_context(_reusing_memory())
-        _TASKS.running += 1
+    """The last thread to leave puts the settings back. If it is interrupted, the next one does."""
+    libraries = _blas()  # finding them may fork, which waits for the lock
     try:
-        with _one_thread():  # some libraries keep this setting for each thread
-            yield
-    finally:
-        with _TASKS.lock:
-            _TASKS.running -= 1
-            if not _TASKS.running:
-                _TASKS.changes.close()
-
-
-def _one_thread() -> Any:
-    return _libraries().limit(limits=1, user_api="blas")
-
-
-@contextmanager
-def _one_thread_everywhere() -> Iterator[None]:
-    """Only the thread that limits OpenBLAS may lift the limit, so one is kept for both."""
-    with ThreadPoolExecutor(1) as keeper, ExitStack() as limit:
-        keeper.submit(lambda: limit.enter_context(_one_thread())).result()
+        with _LOCK:
+            _RUNNING.add(threading.get_ident())
+            _BEFORE[:] = _BEFORE or [library.num_threads for library in libraries]
+            _set_threads([1] * len(_BEFORE))
+            _keep_memory(True)
         yield
-        keeper.submit(limit.close).result()
+    finally:
+        with _LOCK:
+            _RUNNING.discard(threading.get_ident())
+            if not _RUNNING:
+                _set_threads(_BEFORE)
+                _BEFORE.clear()
+                _keep_memory(False)
 
 
 @cache
-def _libraries() -> Any:
+def _blas() -> list[Any]:
     from threadpoolctl import ThreadpoolController
 
     importlib.import_module("scipy.linalg")  # it brings a BLAS of its own
-    return ThreadpoolController()
+    return ThreadpoolController().select(user_api="blas").lib_controllers
 
 
-@contextmanager
-def _reusing_memory() -> Iterator[None]:
+def _set_threads(counts: list[int]) -> None:
+    from threadpoolctl import OpenBLASController
+
+    for library, count in zip(_blas(), counts, strict=False):
+        library.set_num_threads(count)
+    # Otherwise no other thread could set them back.
+    OpenBLASController.clear_controlling_thread()
+
+
+def _keep_memory(keep: bool) -> None:
     trim = os.environ.get("MALLOC_TRIM_THRESHOLD_", "")
     chosen = {"MALLOC_MMAP_THRESHOLD_", "GLIBC_TUNABLES"} & os.environ.keys()
     if not trim.isdecimal() or chosen or platform.libc_ver()[0] != "glibc":
-        yield
         return
     library = ctypes.CDLL(None)
-    for option, size in _RAISED.items():
-        library.mallopt(option, size)
-    yield
-    library.mallopt(_TRIM, min(int(trim), 2**31 - 1))
-    library.mallopt(_MAP, _START)
-    library.malloc_trim(0)
+    for option, size in (_RAISED if keep else {_TRIM: int(trim), _MAP: _START}).items():
+        library.mallopt(option, min(size, 2**31 - 1))
+    if not keep:
+        library.malloc_trim(0)
+
+
+def _after_fork() -> None:
+    """A child has none of the other threads."""
+    _RUNNING.intersection_update([threading.get_ident()])
+    _LOCK.release()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=_LOCK.acquire, after_in_parent=_LOCK.release, after_in_child=_after_fork
+    )

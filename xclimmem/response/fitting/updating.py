@@ -255,7 +255,7 @@ class _Update:
 
 @remembered(8)
 def _design(setting: _Setting, forcing: np.ndarray) -> _Design:
-    basis, shape, timescales, variances, axis, grid = setting
+    basis, shape, *_, axis, grid = setting
     columns, steps = basis.columns(forcing, np.array(shape)), to_steps(grid)
     stop = axis.first - grid.first + axis.size
     on_record = slice(stop - axis.size, stop)
@@ -268,18 +268,28 @@ def _design(setting: _Setting, forcing: np.ndarray) -> _Design:
     for first in range(0, len(active), _TERMS_AT_ONCE):
         some = slice(first, first + _TERMS_AT_ONCE)
         paths = (steps @ columns[active[some]].T).T
-        causes = basis.kind(np.tile(shape, (len(paths), 1)), grid).filter.invert(paths)
+        causes = _response(setting).filter.take(slice(len(paths))).invert(paths)
         forced[some], direct[some] = paths[:, on_record], causes[:, on_record]
         line[active[some]] = causes @ slopes
-    years = np.eye(columns.shape[1])
-    seen = (
-        steps[on_record].toarray() if axis.per_year <= 1 else years[np.unique(axis.years) - ORIGIN]
-    )
-    process = ArSum(np.array([timescales]), np.array([variances]))
-    noise = seen @ process.covariance(np.arange(len(years)))[0] @ seen.T
-    return _Design(
-        columns @ seen.T, active, forced, direct, line, noise, _curves(len(years)) @ seen.T
-    )
+    seen, noise, rivals = _seen(setting, columns.shape[1])
+    return _Design(columns @ seen.T, active, forced, direct, line, noise, rivals)
+
+
+@remembered(8)
+def _response(setting: _Setting) -> Response:
+    return setting.basis.kind(np.tile(setting.shape, (_TERMS_AT_ONCE, 1)), setting.grid)
+
+
+@remembered(8)
+def _seen(setting: _Setting, n_years: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The map from years to the means that are fitted, and their noise and rivals."""
+    *_, timescales, variances, axis, grid = setting
+    if axis.per_year <= 1:
+        seen = to_steps(grid)[axis.first - grid.first :][: axis.size].toarray()
+    else:
+        seen = np.eye(n_years)[np.unique(axis.years) - ORIGIN]
+    noise = ArSum(np.array([timescales]), np.array([variances])).covariance(np.arange(n_years))[0]
+    return seen, seen @ noise @ seen.T, _curves(n_years) @ seen.T
 
 
 def _curves(n_years: int) -> np.ndarray:
