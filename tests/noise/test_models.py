@@ -252,3 +252,11 @@ def test_control_runs_are_simulated_with_their_own_spread(data_dir):
         ratios.append([drawn.std() / own.std(), *trends])
     assert len(ratios) > 30
     np.testing.assert_allclose(np.mean(ratios, axis=0), 1, atol=0.1)
+
+
+def test_models_of_records_of_two_lengths_are_not_padded_into_one():
+    values = np.random.default_rng(0).normal(size=(2, 100))
+    x = xr.DataArray(values, {"cell": [0, 1], "time": np.arange(1900, 2000)})
+    models = [part.memory.fit_noise(kind="ar1") for part in (x[:1], x[1:, :60])]
+    with pytest.raises(ValueError, match="record_step"):
+        xr.concat(models, "cell", join="outer")

@@ -129,7 +129,7 @@ def fit_noise(
         outputs=fit.outputs,
         deseasonalize=deseasonalize,
         coords=fit.coords,
-    )
+    ).drop_vars(RECORD_STEP, errors="ignore")  # with labels, a join would pad a shorter record
     options = settings(
         cite=_PAPERS[kind],
         kind=kind,
