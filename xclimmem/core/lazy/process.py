@@ -57,9 +57,10 @@ def _blas() -> list[Any]:
 def _set_threads(counts: list[int]) -> None:
     from threadpoolctl import OpenBLASController
 
+    # The thread that last set OpenBLAS's would otherwise be the only one that can.
+    OpenBLASController.clear_controlling_thread(force=True)
     for library, count in zip(_blas(), counts, strict=False):
         library.set_num_threads(count)
-    # Otherwise no other thread could set them back.
     OpenBLASController.clear_controlling_thread()
 
 

@@ -18,7 +18,7 @@ Arrays = tuple[np.ndarray, ...]
 
 # A tile's work arrays should stay in the processor's cache. In a smaller tile, the time spent in
 # Python, which holds the GIL, would keep threads waiting.
-_TILE_VALUES = 2**21
+_TILE_VALUES = 3 * 2**19
 _LEAST_SERIES = 64
 # Very long series come in fewer, down to 8, so that their work arrays stay small.
 _MOST_VALUES = 2**23
