@@ -81,6 +81,16 @@ def test_a_series_does_not_depend_on_its_neighbours():
 
 
 @pytest.mark.parametrize("order", [1, 2, 3])
+def test_steep_series_that_each_spoil_other_scales_keep_their_accuracy_and_independence(order):
+    wave = np.sin(np.arange(2052) / 200)
+    values = arfima(0.6, (20, 2052)) + np.geomspace(1, 1e5, 20)[:, None] * wave
+    found = fluctuation(values, order=order)
+    expected = [plain_fluctuation(row, SCALES, order) for row in values]
+    np.testing.assert_allclose(found, expected, rtol=1e-8)
+    np.testing.assert_array_equal(found, [fluctuation(row[None], order=order)[0] for row in values])
+
+
+@pytest.mark.parametrize("order", [1, 2, 3])
 @pytest.mark.parametrize("model", ["arfima", "fgn", "ar1"])
 def test_the_exact_mean_square_is_that_of_simulated_noise(model, order):
     noise, parameter = {"arfima": (arfima, 1.1), "fgn": (fgn, 0.8), "ar1": (ar1, 0.7)}[model]

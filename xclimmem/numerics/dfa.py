@@ -1,7 +1,7 @@
 """The residuals of detrended fluctuation analysis (DFA), about a polynomial in each window.
 
 Windows are laid from each end of a series. Orders up to 3 take a fixed time for each window, from
-running sums. Higher ones, and series that rounding would spoil so, take explicit residuals.
+running sums. Higher ones, and scales that rounding would spoil so, take explicit residuals.
 """
 
 from functools import lru_cache
@@ -21,6 +21,9 @@ from xclimmem.numerics.lanes import (
 from xclimmem.numerics.processes import basis
 from xclimmem.numerics.running import Slots
 from xclimmem.numerics.spans import Spans
+
+# Where one scale fails the estimate of its rounding, the others must pass by this factor.
+_SAFE_MARGIN = 10
 
 
 def fluctuation(spans: Spans, scales: np.ndarray, order: int, accuracy: float = 1e-9) -> np.ndarray:
@@ -54,21 +57,24 @@ def _mean_squares(
     spans: Spans, scales: np.ndarray, order: int, accuracy: float, slots: Slots, steps: np.ndarray
 ) -> np.ndarray:
     """Each slot's sum of squares over its number of steps, by the fastest method that is sound."""
-    squares, sound = np.empty(steps.shape), np.zeros(len(steps), bool)
+    squares, margin = np.empty(steps.shape), np.zeros((len(steps), len(scales)))
     if order <= running.HIGHEST_ORDER:
         apart, frames = slots.per_end.any(), running.frame_of(spans.lengths)
         members, places = _blocks(spans.lengths if apart else frames, spans.lengths)
         totals, rounding = running.add_up(spans.take(members), scales, order, slots)
         squares = _by_series(totals, places) / steps
         least = np.fmin.reduceat(squares, slots.first, axis=1) if apart else squares
-        sound[:] = (least * accuracy > _by_series(rounding, places)).all(axis=1)
-    if not sound.all():
-        rest = spans.take(~sound)
+        with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
+            margin = least * accuracy / _by_series(rounding, places)
+    if (again := ~(margin > 1).all(axis=1)).any():
+        rest, sound = spans.take(again), margin[again] > _SAFE_MARGIN
         members, places = _blocks(rest.lengths, rest.lengths)
         totals = np.zeros((len(members), slots.size, WIDTH))
         bases, room = _bases(tuple(scales), order), (empty(rest.lengths.max()), empty(scales[-1]))
-        _by_projection(rest.take(members), scales, bases, slots, room, totals)
-        squares[~sound] = _by_series(totals, places) / steps[~sound]
+        wanted = ~sound[members].all(axis=1)
+        _by_projection(rest.take(members), scales, wanted, bases, slots, room, totals)
+        kept = sound.repeat(np.diff(slots.first, append=slots.size), axis=1)
+        squares[again] = np.where(kept, squares[again], _by_series(totals, places) / steps[again])
     return squares
 
 
@@ -95,18 +101,22 @@ def _bases(scales: tuple[int, ...], order: int) -> np.ndarray:
 def _by_projection(
     spans: Spans,
     scales: np.ndarray,
+    wanted: np.ndarray,
     bases: np.ndarray,
     slots: Slots,
     room: tuple[np.ndarray, np.ndarray],
     out: np.ndarray,
 ) -> None:
-    """Add each window's explicit residuals to its slot. A block's series have one length."""
+    """Add each window's explicit residuals to its slot, at the scales ``wanted`` (block, scale).
+
+    A block's series have one length.
+    """
     for b in range(len(out)):
         (block, profile), length = room, spans.lengths[b, 0]
         column = 0 * length
         interleave(spans.flat, spans.offsets[b], length, block)
         for k, scale in enumerate(scales):
-            for from_end in range(2):
+            for from_end in range(2 * wanted[b, k]):
                 slot = slots.first[k] + from_end * slots.per_end[k]
                 for start in range(from_end * (length % scale), length - scale + 1, scale):
                     square = _detrend(block, start, scale, bases, column, profile)

@@ -19,7 +19,7 @@ from xclimmem.numerics.lanes import (
     store_at,
     store_part,
 )
-from xclimmem.numerics.splines import SHORT, Knots, subtract_mean
+from xclimmem.numerics.splines import Knots, subtract_mean
 from xclimmem.numerics.tracing import INTEGER, Value, builder, code, either, traced, where
 
 _SIFTS = 10
@@ -110,8 +110,8 @@ def _extrema(mode: np.ndarray, n: int, words: np.ndarray, knots: Knots) -> tuple
 def _mark_turns(mode: Any, start: Any, n: Any, words: Any, before: Any, ties: Any) -> Any:
     """Set bit j for a turn at ``start + j``. Say if the last step rises, and if any is flat."""
     rises, flats = 0, []
-    for j in range(0, _WORD, SHORT):
-        here, ahead = load_at(mode, start + j, SHORT), load_at(mode, start + j + 1, SHORT)
+    for j in range(0, _WORD, WIDTH):
+        here, ahead = load_at(mode, start + j), load_at(mode, start + j + 1)
         rises = (_bits(ahead > here) << j) | rises
         flats.append(Value(builder().fcmp_ordered("==", code(ahead), code(here))))
     inside = Value(INTEGER(-1)) >> greater(start + _WORD - (n - 1), 0)
@@ -120,7 +120,7 @@ def _mark_turns(mode: Any, start: Any, n: Any, words: Any, before: Any, ties: An
 
 
 def _bits(truths: Any) -> Any:
-    return Value(builder().zext(builder().bitcast(code(truths), ir.IntType(SHORT)), INTEGER))
+    return Value(builder().zext(builder().bitcast(code(truths), ir.IntType(WIDTH)), INTEGER))
 
 
 @traced
