@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 from scipy.linalg import null_space, toeplitz
 
-from xclimmem.numerics.mixture import Mixture, Updater, square_root
+from xclimmem.numerics.mixture import Mixture, Updater, square_root, times_precision
 
 N, RNG = 60, np.random.default_rng(0)
 COLUMNS = RNG.normal(size=(3, N)).cumsum(axis=1) / 8
@@ -93,6 +93,20 @@ def test_a_series_gets_the_same_alone_as_among_many():
     values[::3, :5] = values[1::7, 20] = np.nan
     for among, alone in zip(updater(values), updater(values[-1:]), strict=True):
         np.testing.assert_allclose(among[-1], alone[0], atol=1e-12)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_precision_on_each_rows_own_steps_is_that_of_their_contrasts(seed):
+    rng = np.random.default_rng(seed)
+    rows, known = rng.normal(size=(12, N)), rng.random((12, N)) < np.linspace(1, 0, 12)[:, None]
+    known[:, -7:], known[5], known[10] = False, known[4], np.arange(N) == 3
+    expected = np.zeros(rows.shape)
+    for row, own in enumerate(known[:10]):
+        contrasts = null_space(np.ones((1, own.sum())))
+        inverse = np.linalg.inv(contrasts.T @ NOISE[own][:, own] @ contrasts)
+        expected[row, own] = rows[row, own] @ contrasts @ inverse @ contrasts.T
+    np.testing.assert_allclose(times_precision(rows, known, NOISE), expected, atol=1e-10)
+    assert not times_precision(rows[11:], known[11:], NOISE).any()
 
 
 def test_a_singular_covariance_has_a_root():

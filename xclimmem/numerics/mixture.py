@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xclimmem.numerics.sharing import remembered
+from xclimmem.numerics.sharing import distinct, remembered
 
 # A share of the noise that is lost in rounding.
 _LEAST_SIGNAL = 1e-9
@@ -113,13 +113,20 @@ class Whole(NamedTuple):
     gram: np.ndarray
 
 
-def level_free_whitening(covariance: np.ndarray) -> np.ndarray:
-    """A map that makes noise of this covariance white, and takes any constant to zero."""
-    from scipy.linalg import lapack
-
-    white = lapack.dtrtri(np.linalg.cholesky(covariance), lower=True)[0]
-    level = white.sum(axis=1)
-    return white - np.outer(level, level @ white) / (level @ level)
+def times_precision(rows: np.ndarray, known: np.ndarray, noise: np.ndarray) -> np.ndarray:
+    """Each row times the precision of the noise, with a free level, on its own ``known`` steps."""
+    out, used = np.zeros(rows.shape), known.any(axis=0)
+    if not used.any():
+        return out
+    known, precision = known[:, used], _whitened(noise[used][:, used])[1]
+    weighted, groups = rows[:, used] @ precision, distinct(np.packbits(known, axis=1))
+    # Leaving a step out is giving it a free term of its own.
+    for first, some in zip(groups.first, groups.rows(), strict=True):
+        if 0 < len(gaps := np.flatnonzero(~known[first])) < len(precision):
+            free, own = precision[gaps], weighted[some]
+            weighted[some] = own - np.linalg.solve(free[:, gaps], own[:, gaps].T).T @ free
+    out[:, used] = np.where(known, weighted, 0)
+    return out
 
 
 # Series that each have their own forcing still share these.
@@ -128,7 +135,12 @@ _roots = remembered(8)(square_root)
 
 @remembered(4)
 def _whitened(noise: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    whitening = level_free_whitening(noise)
+    """A map that makes this noise white and takes any constant to zero, and the precision."""
+    from scipy.linalg import lapack
+
+    white = lapack.dtrtri(np.linalg.cholesky(noise), lower=True)[0]
+    level = white.sum(axis=1)
+    whitening = white - np.outer(level, level @ white) / (level @ level)
     return whitening, whitening.T @ whitening
 
 

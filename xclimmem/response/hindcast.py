@@ -20,6 +20,7 @@ from xclimmem.response import hindcast_rivals as rivals
 from xclimmem.response import prior as priors
 from xclimmem.response import sampling
 from xclimmem.response.calibration import Prior, chosen_components, fit
+from xclimmem.response.fitting.record import SERIES
 from xclimmem.response.hindcast_range import with_noise
 from xclimmem.response.kernels import kernel_named
 from xclimmem.response.model import has_prior, kind_of, papers
@@ -103,7 +104,7 @@ def hindcast(
     fitted = partial(fit, past, forcing, components=components, period=train, dim=dim)
     own = fitted(
         prior=prior, kernel=kernel, global_record=global_record, q=q, memory_length=memory_length
-    )
+    ).drop_vars("direct_response")
     driven = partial(Scenario.of, forcing=forcing, end=max(train[1], test[1], PREINDUSTRIAL[1]))
     scenario, kernel = driven(own), own.attrs["kernel"]
     truth = _truth(x, own, axis, test, scenario.grid)
@@ -113,7 +114,7 @@ def hindcast(
     for name, options in _rival_fits(forcing, train, kernel).items():
         # The call is sound, as the first fit shows, but the years may be too few for a rival.
         with suppress(ValueError):
-            rival = fitted(**_with_order(options, past, dim))
+            rival = fitted(**_with_order(options, past, dim)).drop_vars(SERIES)
             means[name] = rivals.line_mean(driven(rival), truth.weights)
     if has_prior(learned := own if has_prior(own) else fitted(kernel=kernel)):
         given = priors.require_prior(

@@ -4,7 +4,7 @@ import numpy as np
 import xarray as xr
 
 from xclimmem.core.lazy.apply import Output
-from xclimmem.numerics.mixture import level_free_whitening
+from xclimmem.numerics.mixture import times_precision
 from xclimmem.numerics.processes import ArSum, lag_products
 from xclimmem.numerics.sharing import distinct
 from xclimmem.prepare.anomalies import valid_mean
@@ -45,13 +45,11 @@ def _updated(
     unforced = variance_of(annual, ArSum(*noise))
     seen = posterior.by_year(np.isfinite(record)) >= posterior.response.grid.per_year / 2
     shares = (noise[1] / noise[1].sum(axis=1, keepdims=True)).round(9)
-    echo, groups = np.zeros(annual.shape), distinct(seen, noise[0], shares)
+    echo, groups = np.zeros(annual.shape), distinct(noise[0], shares)
     for first, rows in zip(groups.first, groups.rows(), strict=True):
-        if (years := seen[first]).any() and np.isfinite(shares[first]).all():
-            shape = ArSum(noise[0][[first]], shares[[first]]).covariance(np.arange(len(years)))[0]
-            whitening = np.zeros((years.sum(), len(years)))
-            whitening[:, years] = level_free_whitening(shape[years][:, years])
-            echo[rows] = annual[rows] @ shape @ whitening.T @ whitening
+        if np.isfinite(shares[first]).all():
+            shape = ArSum(noise[0][[first]], shares[[first]]).covariance(np.arange(echo.shape[1]))
+            echo[rows] = times_precision(annual[rows] @ shape[0], seen[rows], shape[0])
     taken = posterior.covariance @ (posterior.columns @ echo[..., None])
     # The posterior is a mixture, for which this covariance is only close.
     shared = np.minimum(np.vecdot(loadings, taken[..., 0]), 0.99 * np.sqrt(forced * unforced))

@@ -19,6 +19,8 @@ from xclimmem.response.kernels.base import Response
 from xclimmem.response.model import sensitivity_attrs
 
 LEAST_YEARS = 10
+# The outputs that run along time, which are nearly all of a fit's size.
+SERIES = ("direct_response", "residual", "warming")
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ from xclimmem.prepare.anomalies import PREINDUSTRIAL, baseline_mean, valid_mean
 from xclimmem.response.annual import ORIGIN, annual_means, to_steps
 from xclimmem.response.drivers import YEAR, held_errors
 from xclimmem.response.fitting.pooling import covariance_across, widen_interval
-from xclimmem.response.fitting.record import LEAST_YEARS, Record
+from xclimmem.response.fitting.record import LEAST_YEARS, SERIES, Record
 from xclimmem.response.kernels import kernel_named
 from xclimmem.response.kernels.base import Response
 from xclimmem.response.lines import Z95
@@ -43,7 +43,6 @@ _LEAST_MEANS = 3
 # The log of the odds at which a plain curve in time, and not the forcing, explains a record.
 _MOST_DOUBT = 12
 _TERMS_AT_ONCE = 8
-_SERIES = ("direct_response", "residual", "warming")
 
 
 @dataclass(frozen=True)
@@ -91,7 +90,7 @@ class Updating:
             reader.grid,
         )
         update = _Update(setting, prior.covariance.values, self.least_steps(axis), tuple(outputs))
-        brief = replace(update, names=tuple(name for name in outputs if name not in _SERIES))
+        brief = replace(update, names=tuple(name for name in outputs if name not in SERIES))
         noise_terms = (
             NOISE_TERM,
             np.arange(prior.sizes[NOISE_TERM]),
@@ -106,7 +105,7 @@ class Updating:
             deseasonalize=record.deseasonalize,
             core=("driver", YEAR, "field", POPULATION, TERM, OTHER_TERM),
             coords={COMPONENT: component_labels(components), NOISE_TERM: noise_terms},
-            shortcut=Shortcut(brief, _SERIES),
+            shortcut=Shortcut(brief, SERIES),
         )
         return model.assign(shape | {n: prior[n] for n in ("noise_timescale", "typical_forcing")})
 
