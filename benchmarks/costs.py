@@ -1,13 +1,13 @@
 """What the main calls cost on 3000 monthly series, as a multiple of default DFA.
 
 A shared machine's speed drifts, so each timing is divided by those of DFA just before and after it.
-The cost is the median of a few rounds.
+Each is the best of three calls in a row, and the cost is the median of a few rounds.
 """
 
 import numpy as np
 from calls import CALLS, SEED
 from common import duration
-from sweep import CASES, measure
+from sweep import CASES, best
 
 from xclimmem.papers.report import table
 
@@ -20,13 +20,13 @@ INPUTS = {
     "Own 5% of gaps": "monthly, gaps",
     "Own starts": "monthly, own starts",
 }
-ROUNDS = 5
+ROUNDS = 3
 
 
 def main() -> None:
     costs, units = np.empty((ROUNDS, len(MAIN), len(INPUTS))), [unit()]
     for turn, row, column in np.ndindex(costs.shape):
-        seconds = measure(CALLS[MAIN[row]], CASES[[*INPUTS.values()][column]]).seconds
+        seconds = best(CALLS[MAIN[row]], CASES[[*INPUTS.values()][column]]).seconds
         units.append(unit())
         costs[turn, row, column] = seconds / np.mean(units[-2:])
     cells = [
@@ -37,4 +37,4 @@ def main() -> None:
 
 
 def unit() -> float:
-    return min(measure(CALLS["dfa"], CASES["monthly"]).seconds for _ in range(3))
+    return best(CALLS["dfa"], CASES["monthly"]).seconds

@@ -91,7 +91,7 @@ def sweep(case: str, calls: list[str]) -> Iterator[Row]:
     sizes = sorted({min(whole.n_series, max(_FEW, whole.n_series // 10**k)) for k in range(5)})
     rising = [replace(whole, n_series=n) for n in sizes if n in (sizes[0], sizes[-1]) or n > 9]
     complete = rising[-1] if whole.fault == "whole" else replace(whole, fault="whole")
-    unit = min(measure(CALLS["dfa"], complete).seconds for _ in range(5))
+    unit = best(CALLS["dfa"], complete, 5).seconds
     for name in (name for name in calls if name not in _MINOR or case in _FOR_MINOR):
         try:
             n, timing, each = climb(CALLS[name], rising, budget)
@@ -105,21 +105,25 @@ def sweep(case: str, calls: list[str]) -> Iterator[Row]:
 def climb(call: Call, rising: list[Inputs], budget: float) -> tuple[int, Timing, float]:
     """The most series that the budget allows, their timing, and the time of one series more."""
     reached, each = rising[0], 0.0
-    measure(call, reached)  # compiles, and fills caches
-    last = measure(call, reached)
+    last = best(call, reached)
     for inputs in rising[1:]:
         more = inputs.n_series - reached.n_series
         long = last.seconds + each * more > budget or last.setup > budget + 0.3
         if long and reached is not rising[0]:
             break
-        timing = measure(call, inputs)
-        if timing.seconds > 3 * (last.seconds + each * more):
-            # New lengths or kinds of series were calibrated, which a process does once.
-            timing = min(timing, measure(call, inputs))
+        timing = best(call, inputs, 2)
         each, last, reached = max(0, timing.seconds - last.seconds) / more, timing, inputs
-    if last.seconds < budget / 2:
-        last = min(last, measure(call, reached), measure(call, reached))
     return reached.n_series, last, each
+
+
+def best(call: Call, inputs: Inputs, repeats: int = 3) -> Timing:
+    """The least time of some calls in a row, and the most memory after the first.
+
+    The first call compiles and calibrates. On a virtual machine, it may also wait for the host to
+    hand back idle memory, which can take longer than the call itself.
+    """
+    seconds, peaks, setups = zip(*(measure(call, inputs) for _ in range(repeats)), strict=True)
+    return Timing(min(seconds), max(peaks[1:]), max(setups))
 
 
 def measure(call: Call, inputs: Inputs) -> Timing:
