@@ -14,7 +14,7 @@ import xclimmem as xm
 from xclimmem.papers.report import table
 
 GRID = {"lat": 192, "lon": 288}
-LEAST_SECONDS, TURNS = 12, 3
+LEAST_SECONDS, TURNS = 12, 5
 Job = Callable[[xr.DataArray], xr.DataArray | xr.Dataset]
 JOBS: dict[str, Job] = {
     "Reading": lambda tas: tas.mean("time"),
