@@ -6,6 +6,7 @@ of its own.
 """
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ import numpy as np
 from xclimmem.numerics.processes import ArSum
 
 _ITERATIONS = 60
+_KEPT_DESIGNS = 64
 _DRIFT_STEPS = 15 * 2.0 ** np.arange(5)
 # The least and greatest e-folding times of the fast and the slow noise. Slower than that is drift.
 _NOISE_STEPS = ((0.1, 3.0), (3.0, 30.0))
@@ -77,19 +79,20 @@ def sums(subjects: Sequence[Runs], designs: np.ndarray, noise: ArSum) -> Sums:
     """
     from xclimmem.numerics.kalman import DampedSum
 
-    poles = np.exp(-1 / noise.timescales[0]).astype(complex)
+    whitened = DampedSum(np.exp(-1 / noise.timescales[0]) + 0j, noise.variances).innovations
+
+    @lru_cache(_KEPT_DESIGNS)
+    def design_of(row: int, known: bytes) -> np.ndarray:
+        columns = np.insert(designs[row].T, 0, 1, axis=0)
+        return whitened(np.where(np.frombuffer(known, bool), columns, np.nan))
+
     products, counts = [], []
     for subject in subjects:
-        rows, level = [], np.nanmean(subject.values)
+        rows, used = [], subject.values[np.isfinite(subject.values).any(axis=1)]
         earlier: dict[float, list[np.ndarray]] = {}
-        for row, steps, values in subject.each():
-            columns = np.full((designs.shape[2] + 2, designs.shape[1]), np.nan)
-            columns[0, steps], columns[1:-1, steps], columns[-1, steps] = (
-                1,
-                designs[row, steps].T,
-                values - level,
-            )
-            run = DampedSum(poles, noise.variances).innovations(columns)[:, steps].T
+        records = whitened(used - np.nanmean(used))
+        for (row, steps, values), record in zip(subject.each(), records, strict=True):
+            run = np.vstack([design_of(row, np.isfinite(record).tobytes()), record])[:, steps].T
             alike = earlier.setdefault(values[0], [])
             shared = max((_n_shared(values, other) for other in alike), default=0)
             rows.append(run[shared:])
