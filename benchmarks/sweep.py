@@ -7,6 +7,7 @@ needs Linux.
 Alone: python benchmarks/sweep.py [calls or inputs to keep, such as fit or "daily, gaps"; commands]
 """
 
+import gc
 import subprocess
 import sys
 import time
@@ -132,6 +133,8 @@ def measure(call: Call, inputs: Inputs) -> Timing:
     before, start = _megabytes("VmRSS"), time.process_time()
     getattr(call(inputs), "compute", object)()
     timing = Timing(time.process_time() - start, max(0, _megabytes("VmHWM") - before))
+    if timing.peak > 50:
+        gc.collect()  # xarray's accessors keep results alive in cycles
     if len(vars(inputs)) == made:
         return timing
     again = measure(call, inputs)
