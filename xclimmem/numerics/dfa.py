@@ -66,7 +66,7 @@ def _mean_squares(
         least = np.fmin.reduceat(squares, slots.first, axis=1) if apart else squares
         with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
             margin = least * accuracy / _by_series(rounding, places)
-    if (again := ~(margin > 1).all(axis=1)).any():
+    if len(again := np.flatnonzero(~(margin > 1).all(axis=1))):
         rest, sound = spans.take(again), margin[again] > _SAFE_MARGIN
         members, places = _blocks(rest.lengths, rest.lengths)
         totals = np.zeros((len(members), slots.size, WIDTH))

@@ -48,7 +48,7 @@ def _updated(
     echo, groups = np.zeros(annual.shape), distinct(noise[0], shares)
     for first, rows in zip(groups.first, groups.rows(), strict=True):
         if np.isfinite(shares[first]).all():
-            shape = ArSum(noise[0][[first]], shares[[first]]).covariance(np.arange(echo.shape[1]))
+            shape = ArSum(noise[0][[first]], shares[[first]]).covariance(np.arange(len(seen[0])))
             echo[rows] = times_precision(annual[rows] @ shape[0], seen[rows], shape[0])
     taken = posterior.covariance @ (posterior.columns @ echo[..., None])
     # The posterior is a mixture, for which this covariance is only close.
