@@ -6,12 +6,12 @@ of its own.
 """
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from xclimmem.numerics.processes import ArSum
+from xclimmem.numerics.sharing import remembered
 
 _ITERATIONS = 60
 _KEPT_DESIGNS = 64
@@ -81,10 +81,10 @@ def sums(subjects: Sequence[Runs], designs: np.ndarray, noise: ArSum) -> Sums:
 
     whitened = DampedSum(np.exp(-1 / noise.timescales[0]) + 0j, noise.variances).innovations
 
-    @lru_cache(_KEPT_DESIGNS)
-    def design_of(row: int, known: bytes) -> np.ndarray:
+    @remembered(_KEPT_DESIGNS)
+    def design_of(row: int, known: np.ndarray) -> np.ndarray:
         columns = np.insert(designs[row].T, 0, 1, axis=0)
-        return whitened(np.where(np.frombuffer(known, bool), columns, np.nan))
+        return whitened(np.where(known, columns, np.nan))
 
     products, counts = [], []
     for subject in subjects:
@@ -92,7 +92,7 @@ def sums(subjects: Sequence[Runs], designs: np.ndarray, noise: ArSum) -> Sums:
         earlier: dict[float, list[np.ndarray]] = {}
         records = whitened(used - np.nanmean(used))
         for (row, steps, values), record in zip(subject.each(), records, strict=True):
-            run = np.vstack([design_of(row, np.isfinite(record).tobytes()), record])[:, steps].T
+            run = np.vstack([design_of(row, np.isfinite(record)), record])[:, steps].T
             alike = earlier.setdefault(values[0], [])
             shared = max((_n_shared(values, other) for other in alike), default=0)
             rows.append(run[shared:])

@@ -14,7 +14,7 @@ from xclimmem.numerics.compiling import inner, routine
 from xclimmem.numerics.lanes import WIDTH, lesser, load_at, multiply_add, ramp, store_at, zeros
 from xclimmem.numerics.tracing import LANE, Value, builder, code, traced, where
 
-SHORT = WIDTH // 2
+_SHORT = WIDTH // 2
 # Thomas's fractions shrink by up to the series' length in each row, and are cancelled after these.
 _UNCANCELLED = 32
 
@@ -198,7 +198,7 @@ def _mean_cubics(knots: Any, k: Any) -> None:
 
 @traced
 def _short() -> Any:
-    return ramp(SHORT)
+    return ramp(_SHORT)
 
 
 @routine
@@ -210,7 +210,7 @@ def _subtract_pieces(
         start, stop, (later, cubic) = stop, later, _cubic_of(knots, k)
         following, steps = _subtract_cubic(old, new, start, first, cubic)
         if following < stop:
-            following &= -SHORT  # aligned vectors are written faster
+            following &= -_SHORT  # aligned vectors are written faster
             steps = first + (following - start)
             while following < stop:
                 following, steps = _subtract_cubic(old, new, following, steps, cubic)
