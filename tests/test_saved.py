@@ -1,6 +1,6 @@
-"""What version 0.1.0 saved still opens, and gives what it gave then.
+"""What each release saved still opens, and gives what it gave then.
 
-The files in ``saved/`` were written by that version from made-up series. Never write them again.
+Each folder in ``saved/`` was written by that version, from made-up series. Never write them again.
 """
 
 import shutil
@@ -12,43 +12,68 @@ import xarray as xr
 
 import xclimmem as xm
 
-SAVED = Path(__file__).parent / "saved"
-RESPONSES = ["default", "preset", "annual", "gridded", "single", "published", "given"]
+FORMAT_1, FORMAT_2 = (Path(__file__).parent / "saved" / version for version in ("0.1.0", "0.2.0"))
+RESPONSES_1 = ["default", "preset", "annual", "gridded", "single", "published", "given"]
+RESPONSES_2 = ["default", "annual", "febe", "boxes", "pooled", "global-record", "gridded"]
+RESPONSES_2 += ["record-alone", "record-alone-pooled", "own-prior"]
 NOISES = ["modes", "brown2015", "ar1", "fism", "gridded", "monthly"]
 
 
 @pytest.fixture(params=["netcdf", "zarr"])
 def reopen(request, tmp_path):
-    def open_model(name):
+    def open_model(folder, name):
         if request.param == "netcdf":
-            return xr.load_dataset(SAVED / f"{name}.nc")
-        shutil.unpack_archive(SAVED / f"{name}.zarr.zip", tmp_path / "model.zarr")
+            return load(folder, name)
+        shutil.unpack_archive(folder / f"{name}.zarr.zip", tmp_path / "model.zarr")
         return xm.read(tmp_path / "model.zarr")
 
     return open_model
+
+
+def load(folder, name):
+    return xr.load_dataset(folder / f"{name}.nc")
 
 
 def assert_same(found, then):
     np.testing.assert_allclose(found.transpose(*then.dims), then, rtol=1e-10, atol=1e-10)
 
 
-@pytest.mark.parametrize("name", RESPONSES)
-def test_a_saved_response_model_projects_what_it_did(name, reopen):
-    model, forcing = reopen(f"response-{name}"), xr.load_dataset(SAVED / "forcing.nc")
-    then = xr.load_dataset(SAVED / f"response-{name}-result.nc")
-    now = model.fism.project(forcing, end=1980)
+@pytest.mark.parametrize("name", RESPONSES_1)
+def test_a_response_model_of_format_1_projects_what_it_did(name, reopen):
+    model, then = reopen(FORMAT_1, f"response-{name}"), load(FORMAT_1, f"response-{name}-result")
+    now = model.fism.project(load(FORMAT_1, "forcing"), end=1980)
     for variable in ("forced", "direct_response", "memory_response", "status"):
         assert_same(now[variable], then[variable])
     assert_same(model.fism.tcr(), then.tcr)
 
 
 def test_a_saved_fit_of_the_paper_draws_what_it_did(reopen):
-    model, forcing = reopen("response-preset"), xr.load_dataset(SAVED / "forcing.nc")
+    model, forcing = reopen(FORMAT_1, "response-preset"), load(FORMAT_1, "forcing")
     now = model.fism.project(forcing, end=1980, n_samples=2, seed=1, from_record=False)
-    assert_same(now.realization, xr.load_dataset(SAVED / "response-preset-result.nc").noisy)
+    assert_same(now.realization, load(FORMAT_1, "response-preset-result").noisy)
+
+
+@pytest.mark.parametrize("name", RESPONSES_2)
+def test_a_response_model_of_format_2_projects_and_attributes_what_it_did(name, reopen):
+    model, then = reopen(FORMAT_2, f"response-{name}"), load(FORMAT_2, f"response-{name}-result")
+    forcing = load(FORMAT_2, "forcing")
+    now = model.fism.project(forcing, end=2030)
+    for variable in ("forced", "forced_lower", "forced_upper", "expected", "status"):
+        assert_same(now[variable], then[variable])
+    assert_same(model.fism.tcr(), then.tcr)
+    assert_same(model.fism.attribute(forcing, period=(2005, 2014)).warming, then.attributed)
+
+
+def test_a_saved_prior_gives_the_fit_that_it_gave(reopen):
+    record, forcing = load(FORMAT_2, "record").tas, load(FORMAT_2, "forcing")
+    now = record.fism.fit(forcing, prior=reopen(FORMAT_2, "prior"))
+    then = load(FORMAT_2, "response-own-prior")
+    for variable in ("coefficient", "covariance"):
+        assert_same(now[variable], then[variable])
 
 
 @pytest.mark.parametrize("name", NOISES)
-def test_a_saved_noise_model_simulates_what_it_did(name, reopen):
-    now = reopen(f"noise-{name}").memory.simulate(n_samples=3, n_years=20, seed=1)
-    assert_same(now, xr.load_dataset(SAVED / f"noise-{name}-result.nc").noise)
+@pytest.mark.parametrize("folder", [FORMAT_1, FORMAT_2], ids=["format 1", "format 2"])
+def test_a_saved_noise_model_simulates_what_it_did(folder, name, reopen):
+    now = reopen(folder, f"noise-{name}").memory.simulate(n_samples=3, n_years=20, seed=1)
+    assert_same(now, load(folder, f"noise-{name}-result").noise)
