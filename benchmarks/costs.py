@@ -9,7 +9,7 @@ from calls import CALLS, SEED
 from common import duration
 from sweep import CASES, best
 
-from xclimmem.papers.report import table
+from xclimmem.printing import table
 
 MAIN = ("dfa", "dfa(order=1)", "dfa(order=3)", "whittle", "haar", "crossover", "mfdfa", "correlate")
 MAIN += ("trend_test", "check", "global_mean", "xarray's weighted mean", "fit_noise", "decompose")

@@ -11,7 +11,7 @@ import xarray as xr
 from common import cluster, duration, late_warming, temperature
 
 import xclimmem as xm
-from xclimmem.papers.report import table
+from xclimmem.printing import table
 
 GRID = {"lat": 192, "lon": 288}
 LEAST_SECONDS, TURNS = 12, 5

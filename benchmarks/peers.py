@@ -14,7 +14,7 @@ from scipy.signal import lfilter
 from scipy.special import rgamma
 
 from xclimmem.io.catalog import synthetic
-from xclimmem.papers.report import table
+from xclimmem.printing import table
 
 N_SERIES = 4096
 Row = tuple[str, float, str, float]

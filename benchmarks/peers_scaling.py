@@ -13,7 +13,7 @@ from importlib.metadata import version
 import numpy as np
 from common import STEPS, duration, seconds, temperature
 
-from xclimmem.papers.report import table
+from xclimmem.printing import table
 
 N_SERIES = 4096
 Row = tuple[str, float, str, float]

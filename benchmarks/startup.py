@@ -7,7 +7,7 @@ import tempfile
 
 import numpy as np
 
-from xclimmem.papers.report import table
+from xclimmem.printing import table
 
 FIRST_ALPHA = """
 import time

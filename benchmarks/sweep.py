@@ -19,7 +19,7 @@ from typing import NamedTuple
 from calls import CALLS, ERF, SEED, Call, Inputs
 from common import duration
 
-from xclimmem.papers.report import table
+from xclimmem.printing import table
 
 CASES = {
     "monthly": Inputs("monthly", 3000),

@@ -5,12 +5,12 @@ import numpy as np
 import pandas as pd
 import pytest
 import xarray as xr
-from archives import LAT, LON, cmip_run, joined
 from numpy.testing import assert_allclose, assert_array_equal
-from support import no_compute
-from worlds import response, scenarios
 
 import xclimmem as xm
+from tests.archives import LAT, LON, cmip_run, joined
+from tests.support import no_compute
+from tests.worlds import response, scenarios
 
 FORCING = scenarios().assign_coords(scenario=["ssp245", "ssp585"])
 RUNS = [("A", "r1", "ssp245"), ("A", "r2", "ssp585"), ("B", "r1", "ssp585")]

@@ -11,9 +11,9 @@ import numpy as np
 import pytest
 import regionmask
 import xarray as xr
-from support import annual, arfima
 
 import xclimmem as xm
+from validation.synthetic import annual, arfima
 from xclimmem.accessors import FismAccessor, MemoryAccessor
 
 YEARS = np.arange(1850, 2101)

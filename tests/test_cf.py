@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 from compliance_checker.suite import CheckSuite
-from worlds import scenarios, world
 
 import xclimmem as xm
+from tests.worlds import scenarios, world
 
 # The sections of CF 1.11 on names, units, long and standard names, flags and cell methods.
 SECTIONS = ("§2.3", "§3.1", "§3.2", "§3.3", "§3.4", "§3.5", "§7.3")

@@ -9,12 +9,12 @@ import dask
 import numpy as np
 import pytest
 import xarray as xr
-from archives import LAT, LON, cmip_run, s3_on_loopback
 from distributed import Client
-from support import no_compute
-from worlds import response, scenarios
 
 import xclimmem as xm
+from tests.archives import LAT, LON, cmip_run, s3_on_loopback
+from tests.support import no_compute
+from tests.worlds import response, scenarios
 from xclimmem.core.lazy import apply, joining
 
 pytestmark = pytest.mark.filterwarnings("ignore:Port 8787 is already in use")

@@ -11,9 +11,9 @@ import nbformat
 import numpy as np
 import pytest
 import xarray as xr
-from support import public_calls
 
 import xclimmem as xm
+from tests.support import public_calls
 
 ROOT = Path(__file__).parents[1]
 PUBLIC = public_calls()

@@ -2,9 +2,10 @@
 
 import numpy as np
 import xarray as xr
-from support import annual, fism_integrate, monthly
 
-from xclimmem.response.prior import shipped
+from tests.references import fism_integrate
+from validation.synthetic import annual, monthly
+from xclimmem.response.prior.priors import shipped
 
 SENSITIVITY = {"anthropogenic": 0.05, "natural": 0.03}
 TAU = 15 * 12

@@ -17,20 +17,19 @@ from xclimmem.plot import noise as plots
 from xclimmem.plot import significance as significance_plots
 from xclimmem.prepare import anomalies, means, spatial
 from xclimmem.prepare import check as checks
-from xclimmem.response import (
+from xclimmem.response import calibration, decomposition, matching
+from xclimmem.response.prior import learning
+from xclimmem.response.results import (
     attribution,
-    calibration,
-    decomposition,
     diagnostics,
     forecast,
     hindcast,
-    matching,
     projection,
     sensitivities,
     summaries,
 )
-from xclimmem.response.fitting import learning
-from xclimmem.scaling import comparison, correlation, crossover, dfa, haar, mfdfa, trends, whittle
+from xclimmem.scaling.estimators import dfa, haar, whittle
+from xclimmem.scaling.significance import comparison, correlation, crossover, mfdfa, trends
 
 
 @xr.register_dataarray_accessor("memory")

@@ -3,8 +3,8 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 import xarray as xr
-from support import arfima, monthly
 
+from validation.synthetic import arfima, monthly
 from xclimmem.cli import main
 
 

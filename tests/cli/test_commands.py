@@ -6,9 +6,9 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 import xarray as xr
-from support import annual, arfima
 
 import xclimmem as xm
+from validation.synthetic import annual, arfima
 
 
 def test_the_module_runs_and_passes_on_the_exit_status(tmp_path):

@@ -5,8 +5,8 @@ import matplotlib.pyplot as plt
 import numpy as np
 import xarray as xr
 from statsmodels.datasets import elnino
-from support import no_compute
 
+from tests.support import no_compute
 from xclimmem.cli import demo
 from xclimmem.io.catalog import synthetic
 

@@ -2,7 +2,8 @@ from pathlib import Path
 
 import matplotlib.pyplot as plt
 import pytest
-from support import annual, arfima
+
+from validation.synthetic import annual, arfima
 
 FITTED = [
     f"{name} --forcing erf.nc --scenario flat" for name in ("project", "attribute", "forecast")

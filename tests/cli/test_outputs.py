@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 import pytest
 import xarray as xr
-from support import annual, arfima
 
 import xclimmem as xm
+from validation.synthetic import annual, arfima
 
 SUFFIXES = [".zarr", ".nc", ".csv"]
 

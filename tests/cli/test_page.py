@@ -2,7 +2,8 @@ from html.parser import HTMLParser
 from pathlib import Path
 
 import numpy as np
-from support import annual, arfima
+
+from validation.synthetic import annual, arfima
 
 
 class Page(HTMLParser):

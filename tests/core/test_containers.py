@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 import xarray as xr
-from support import annual, arfima
 
 import xclimmem as xm
+from validation.synthetic import annual, arfima
 
 X = annual(arfima(0.8, 120))
 

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 import xarray as xr
-from support import annual
 
+from validation.synthetic import annual
 from xclimmem.core.draws import run_keys, series_keys
 
 

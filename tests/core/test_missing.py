@@ -6,9 +6,10 @@ import xarray as xr
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
-from support import annual, arfima, monthly, no_compute
 
 import xclimmem as xm
+from tests.support import no_compute
+from validation.synthetic import annual, arfima, monthly
 from xclimmem.core.missing import screened, without_markers
 from xclimmem.core.units import convert_temperature, without_fahrenheit
 

@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
 import xarray as xr
-from support import annual, monthly, no_compute
 
 import xclimmem as xm
+from tests.support import no_compute
+from validation.synthetic import annual, monthly
 
 YEARS = np.arange(1750, 2101)
 

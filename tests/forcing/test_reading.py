@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 import xarray as xr
-from support import annual, arfima
-from worlds import scenarios
 
+from tests.worlds import scenarios
+from validation.synthetic import annual, arfima
 from xclimmem.core.time.axis import TimeAxis
 from xclimmem.forcing.components import components_of
 from xclimmem.forcing.parts import agents, terms_of

@@ -4,8 +4,9 @@ import fsspec
 import numpy as np
 import pytest
 import xarray as xr
-from support import monthly, no_compute
 
+from tests.support import no_compute
+from validation.synthetic import monthly
 from xclimmem.io.arrays import is_local
 from xclimmem.io.readers import read
 

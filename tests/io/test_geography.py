@@ -3,8 +3,8 @@ import pytest
 import regionmask
 import shapely
 import xarray as xr
-from support import no_compute
 
+from tests.support import no_compute
 from xclimmem.io.geography import ar6_regions, regional_mean
 
 HOLED = shapely.Polygon([(-33, -21), (41, -8), (12, 57)], [[(0, 0), (11, 2), (9, 16)]])

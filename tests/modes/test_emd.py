@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 import xarray as xr
 from PyEMD import EMD
-from support import annual, arfima, monthly, no_compute
 
 import xclimmem  # noqa: F401
+from tests.support import no_compute
+from validation.synthetic import annual, arfima, monthly
 from xclimmem.core.draws import series_keys
 from xclimmem.core.status import Flag
 from xclimmem.io.catalog import synthetic

@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 from PyEMD import CEEMDAN
-from support import annual, arfima
 
 import xclimmem  # noqa: F401
+from validation.synthetic import annual, arfima
 from xclimmem.core.draws import series_keys
-from xclimmem.numerics import streams
+from xclimmem.numerics.noise import streams
 
 X = annual(arfima(0.9, 150))
 STEP = np.arange(400)

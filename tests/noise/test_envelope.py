@@ -4,9 +4,11 @@ import xarray as xr
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import norm
-from support import annual, arfima, fism_integrate, monthly, no_compute
 
 import xclimmem as xm
+from tests.references import fism_integrate
+from tests.support import no_compute
+from validation.synthetic import annual, arfima, monthly
 
 
 def white(n_samples=200, n=40, start=2000):

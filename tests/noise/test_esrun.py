@@ -5,9 +5,10 @@ import pytest
 import xarray as xr
 from hypothesis import given
 from hypothesis import strategies as st
-from support import annual, arfima, monthly, no_compute
 
 import xclimmem as xm
+from tests.support import no_compute
+from validation.synthetic import annual, arfima, monthly
 from xclimmem.noise.esrun import choose
 
 

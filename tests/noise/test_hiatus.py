@@ -5,10 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import brentq
 from scipy.stats import multivariate_normal, norm
-from support import annual, arfima, monthly, no_compute
 
 import xclimmem  # noqa: F401
-from xclimmem.numerics.windows import slopes
+from tests.support import no_compute
+from validation.synthetic import annual, arfima, monthly
+from xclimmem.numerics.noise.running_trends import slopes
 
 SIGMA, RATE = 0.15, 0.1  # K, and K per decade
 LINE = annual(288 + RATE / 10 * np.arange(40), start=2000)

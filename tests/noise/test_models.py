@@ -5,9 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.signal import detrend, lfilter
 from statsmodels.regression.linear_model import yule_walker
-from support import annual, arfima, fism_integrate, fism_weights, monthly, no_compute
 
 import xclimmem as xm
+from tests.references import fism_integrate, fism_weights
+from tests.support import no_compute
+from validation.synthetic import annual, arfima, monthly
 from xclimmem.core.status import Flag
 
 KINDS = pytest.mark.parametrize("kind", ["modes", "ar1", "fism"])

@@ -3,10 +3,9 @@
 import numpy as np
 import pytest
 import xarray as xr
-from noises import ar1
-from support import annual, arfima
 
 import xclimmem  # noqa: F401
+from validation.synthetic import annual, ar1, arfima
 
 KINDS = pytest.mark.parametrize("kind", ["modes", "ar1", "fism"])
 

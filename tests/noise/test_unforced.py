@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 import xarray as xr
 from scipy.signal import detrend
-from support import annual, arfima, monthly, no_compute
 
 import xclimmem as xm
+from tests.support import no_compute
+from validation.synthetic import annual, arfima, monthly
 from xclimmem.core.status import Flag
 
 N = 400

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import fism_integrate, fism_invert, fism_weights
 
+from tests.references import fism_integrate, fism_invert, fism_weights
 from xclimmem.numerics import fractional
 
 ORDERS = np.array([-0.45, -0.1, 0.0, 1e-7, 0.2, 0.4, 0.5, 0.75, 0.999999, 1.0, 1.3])

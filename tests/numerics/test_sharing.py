@@ -1,6 +1,6 @@
 import numpy as np
 
-from xclimmem.numerics.sharing import distinct, remembered
+from xclimmem.numerics.sharing import cached, distinct
 
 
 def test_rows_are_grouped_only_if_every_array_agrees():
@@ -17,7 +17,7 @@ def test_rows_with_one_checksum_stay_apart():
 
 def test_a_result_is_kept_for_equal_values_and_not_for_changed_ones():
     calls = []
-    total = remembered(2)(lambda values: calls.append(1) or values.sum())
+    total = cached(2)(lambda values: calls.append(1) or values.sum())
     values = np.arange(3.0)
     assert total(values) == total(values.copy()) == 3
     values[0] = 4

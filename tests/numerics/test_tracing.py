@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from xclimmem.numerics import lanes
-from xclimmem.numerics.lanes import WIDTH, load_at, load_part, store_at, store_part
+from xclimmem.numerics.simd import lanes
+from xclimmem.numerics.simd.lanes import WIDTH, load_at, load_part, store_at, store_part
 from xclimmem.numerics.tracing import either, traced, where
 
 

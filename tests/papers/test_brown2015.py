@@ -2,8 +2,8 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 import xarray as xr
-from support import annual, arfima
 
+from validation.synthetic import annual, arfima
 from xclimmem.papers import brown2015
 
 

@@ -1,7 +1,8 @@
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
-from worlds import scenarios, world
+
+from tests.worlds import scenarios, world
 
 FORCING = scenarios().isel(scenario=0, drop=True)
 FORCING = FORCING.assign({"$own": 0.5 * FORCING.anthropogenic})

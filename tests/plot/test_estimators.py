@@ -1,8 +1,8 @@
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
-from noises import ar1, runs
-from support import arfima, monthly
+
+from validation.synthetic import ar1, arfima, monthly, runs
 
 X = monthly(arfima(0.8, 600))
 

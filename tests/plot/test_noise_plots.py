@@ -1,9 +1,9 @@
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
-from support import annual, arfima, monthly
 
 import xclimmem  # noqa: F401
+from validation.synthetic import annual, arfima, monthly
 
 NOISE = annual(0.1 * arfima(0.7, (200, 40)), ["sample"], 2000)
 SIGNAL = annual(np.outer([0.01, 0.03], np.arange(40)), ["scenario"], 2000)

@@ -1,8 +1,9 @@
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
-from support import annual, arfima
-from worlds import scenarios, world
+
+from tests.worlds import scenarios, world
+from validation.synthetic import annual, arfima
 
 FORCING = scenarios()
 RECORD = world(FORCING.isel(scenario=0), members=3, calendar="360_day")

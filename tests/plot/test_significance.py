@@ -1,9 +1,9 @@
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
-from support import annual, arfima
 
 import xclimmem  # noqa: F401
+from validation.synthetic import annual, arfima
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 

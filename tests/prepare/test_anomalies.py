@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
 import xarray as xr
-from support import annual, monthly, no_compute
 
 import xclimmem  # noqa: F401
+from tests.support import no_compute
+from validation.synthetic import annual, monthly
 
 
 def raw(n=1200, shape=(), seed=0):

@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from support import annual, no_compute
 
 import xclimmem  # noqa: F401
+from tests.support import no_compute
+from validation.synthetic import annual
 from xclimmem.prepare.baselines import baseline_of, on_baseline, same_baseline
 
 RAW = annual(288 + np.linspace(0, 1, 171) ** 2)

@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 import xarray as xr
 from numpy.testing import assert_allclose
-from support import annual, monthly
 
 import xclimmem as xm
+from validation.synthetic import annual, monthly
 from xclimmem.core.missing import without_markers
 
 

@@ -1,11 +1,12 @@
 import numpy as np
 import pytest
 import xarray as xr
-from archives import cmip_run
 from numpy.testing import assert_allclose, assert_array_equal
-from support import monthly, no_compute
 
 import xclimmem as xm
+from tests.archives import cmip_run
+from tests.support import no_compute
+from validation.synthetic import monthly
 
 
 def noise(*shape):

@@ -3,8 +3,8 @@ import pytest
 import xarray as xr
 from hypothesis import given
 from hypothesis import strategies as st
-from support import no_compute
 
+from tests.support import no_compute
 from xclimmem.prepare import regridding
 from xclimmem.prepare.regridding import regrid
 

@@ -4,9 +4,10 @@ import xarray as xr
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
-from support import monthly, no_compute
 
 import xclimmem  # noqa: F401
+from tests.support import no_compute
+from validation.synthetic import monthly
 
 
 def field(lat=None, lon=None, steps=4):

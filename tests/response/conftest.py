@@ -1,7 +1,7 @@
 import pytest
-from worlds import scenarios
 
 import xclimmem as xm
+from tests.worlds import scenarios
 
 
 @pytest.fixture(scope="session")

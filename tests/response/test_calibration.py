@@ -2,10 +2,11 @@ import numpy as np
 import pytest
 import xarray as xr
 from scipy.stats import t
-from support import fism_integrate, fism_invert, monthly
-from worlds import SENSITIVITY, TAU, by_month, response, world
 
 import xclimmem as xm
+from tests.references import fism_integrate, fism_invert
+from tests.worlds import SENSITIVITY, TAU, by_month, response, world
+from validation.synthetic import monthly
 from xclimmem import Flag
 
 TRUE = list(SENSITIVITY.values())

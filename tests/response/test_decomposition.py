@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
 import xarray as xr
-from support import annual, arfima, fism_integrate, fism_invert, monthly, no_compute
 
+from tests.references import fism_integrate, fism_invert
+from tests.support import no_compute
+from validation.synthetic import annual, arfima, monthly
 from xclimmem import Flag
 
 

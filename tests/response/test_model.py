@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 import xarray as xr
-from support import no_compute
-from worlds import world
 
 import xclimmem as xm
+from tests.support import no_compute
+from tests.worlds import world
 
 SAVED = Path(__file__).parents[1] / "saved"
 LATE = (2081, 2100)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from xclimmem.cli.commands import app
 from xclimmem.core.options import SPELLING
-from xclimmem.papers.report import visible
+from xclimmem.printing import visible
 
 # The options of the library that a command has a flag for.
 _SAME = ("variable", "dim", "format", "decimal", "dayfirst", "encoding", "end", "preset", "forcing")

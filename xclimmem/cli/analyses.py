@@ -16,7 +16,7 @@ from xclimmem.core.time.counting import UnevenSteps
 from xclimmem.core.units import TEMPERATURES, cf_units
 from xclimmem.plot import records, response, scaling
 from xclimmem.plot.attribution import plot_attribution
-from xclimmem.scaling.estimators import ESTIMATORS
+from xclimmem.scaling.estimators.registry import ESTIMATORS
 
 _LATE_YEARS, _RECENT_YEARS, _NEXT_YEARS = 20, 10, 5
 _LEVELS = (1.5, 2.0)

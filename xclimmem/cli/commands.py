@@ -12,7 +12,7 @@ from xclimmem.cli import analyses, job, page
 from xclimmem.cli import options as o
 from xclimmem.cli.options import Delivery, Driver, Source, grouped
 from xclimmem.cli.outputs import Destination
-from xclimmem.papers.report import table
+from xclimmem.printing import table
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 

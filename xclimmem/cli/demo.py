@@ -6,11 +6,11 @@ import numpy as np
 import xarray as xr
 
 import xclimmem as xm
+from xclimmem import printing
 from xclimmem.cli.running import progress
 from xclimmem.core.time.axis import select_years
 from xclimmem.io.catalog import synthetic
 from xclimmem.io.tables.table import unfold_months
-from xclimmem.papers import report
 from xclimmem.plot.demo import overview
 
 _SHOWN_RUN = {"model": "SYN-C", "member": "r1i1p1f1"}
@@ -45,7 +45,7 @@ def run(folder: Path) -> None:
     print(f"\nSaved {results}")
     record = found["fit"].warming.sel(_SHOWN_RUN)
     figure = overview(parts, found["dfa"].dataset, record, found["sampled"].dataset, truth)
-    report.save(figure, folder, "xclimmem-demo")
+    printing.save(figure, folder, "xclimmem-demo")
     print("Next, on your own data: xclimmem dfa FILE")
 
 
@@ -112,7 +112,7 @@ def _compare(found: xr.DataTree, truth: xr.Dataset) -> None:
             row.append(f"{members.mean():.{digits}f} ± {np.std(members, ddof=1):.{digits}f}")
         return [*row, f"{late.forced.sel(model=model).mean():.2f}"]
 
-    report.table(
+    printing.table(
         "True and recovered values (mean ± standard deviation of the members)",
         ["model", "true q", "found", "true a", "found", "true ΔT", "found", "with prior"],
         map(cells, truth["model"].values),

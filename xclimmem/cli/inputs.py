@@ -10,7 +10,7 @@ from xclimmem.cli.options import Source
 from xclimmem.core.containers import series_of
 from xclimmem.core.names import time_dim
 from xclimmem.core.time.axis import TimeAxis, as_period, select_years
-from xclimmem.papers.report import visible
+from xclimmem.printing import visible
 
 
 def open_named(name: str, **reading: Any) -> xr.DataArray | xr.Dataset:

@@ -15,8 +15,8 @@ from xclimmem.cli.job import Analysis
 from xclimmem.cli.options import Driver, Source
 from xclimmem.cli.outputs import Destination
 from xclimmem.core.options import option
-from xclimmem.papers.report import visible
-from xclimmem.response.prior import is_temperature
+from xclimmem.printing import visible
+from xclimmem.response.prior.priors import is_temperature
 
 _STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #1a1a1a; background: #fff; margin: 2rem auto;

@@ -12,9 +12,9 @@ import pandas as pd
 import xarray as xr
 
 import xclimmem as xm
+from xclimmem import printing
 from xclimmem.cli.outputs import in_words, rows
 from xclimmem.core.status import FATAL
-from xclimmem.papers import report
 
 _MOST_ROWS = 40
 _ENDS = ("_lower", "_upper")
@@ -42,7 +42,7 @@ def require_result(summary: xr.Dataset) -> None:
 def show(summary: xr.Dataset) -> None:
     """Print the table, and count the flags."""
     if (table := tabulate(summary)).rows:
-        report.table(*table)
+        printing.table(*table)
     status = summary["status"].reset_coords(drop=True)
     present = rows(xr.Dataset({"status": status}))
     counts = "".join(f"; {n} {name}" for name, n in _flags(present).most_common()) or "; no flags"

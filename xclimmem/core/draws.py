@@ -21,7 +21,7 @@ def run_keys(x: xr.DataArray | xr.Dataset, seed: int) -> xr.DataArray:
 
 
 def series_keys(x: xr.DataArray | xr.Dataset, seed: int, dim: str | None = None) -> xr.DataArray:
-    """One uint64 key for each run of ``x``, to be broadcast and handed to `numerics.streams`.
+    """One uint64 key for each run of ``x``, to be broadcast and handed to `numerics.noise.streams`.
 
     Any dimension but time, space and scenario holds runs. Those of a fitted model are its status's.
     """

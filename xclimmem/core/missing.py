@@ -12,8 +12,8 @@ import xarray as xr
 from xclimmem.core.declared import Declared, undeclared
 from xclimmem.core.labels import match
 from xclimmem.core.lazy.apply import Output, apply
+from xclimmem.numerics.cleaning.markers import blank_markers
 from xclimmem.numerics.flags import Flag
-from xclimmem.numerics.markers import blank_markers
 
 Result = TypeVar("Result")
 # Which series held markers, for each input that has been screened in the call under way.

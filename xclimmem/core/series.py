@@ -15,7 +15,7 @@ from xclimmem.core.status import STATUS, Flag, flag_where
 from xclimmem.core.time.axis import TimeAxis
 from xclimmem.core.time.seasons import cycle_of
 from xclimmem.core.units import TEMPERATURES, cf_units
-from xclimmem.numerics.markers import blank_markers
+from xclimmem.numerics.cleaning.markers import blank_markers
 
 Deseasonalize = bool | Literal["fixed"]
 
@@ -175,10 +175,10 @@ def screen(values: np.ndarray, axis: TimeAxis, source: Source) -> tuple[Batch, n
     """
     counts = np.empty((4, len(values)), np.int64)
     n_declared = source.declared.blank(values)
-    ends = numerics.screening.extents(values, counts)
+    ends = numerics.cleaning.screening.extents(values, counts)
     n_marked = blank_markers(values, ends, source.declared.true_up_to)
     if n_marked.any():
-        ends = numerics.screening.extents(values, counts)
+        ends = numerics.cleaning.screening.extents(values, counts)
     n_marked += n_declared
     start, stop, n_valid, status = counts
     status[:] = (
@@ -187,7 +187,7 @@ def screen(values: np.ndarray, axis: TimeAxis, source: Source) -> tuple[Batch, n
         | flag_where(n_marked > 0, Flag.FILL_VALUES)
     )
     if source.may_be_temperature:
-        jumps = numerics.screening.changes_unit(values, ends, axis.n_seasons)
+        jumps = numerics.cleaning.screening.changes_unit(values, ends, axis.n_seasons)
         status |= flag_where(jumps, Flag.UNIT_JUMP)
     return Batch(values, counts, (ends[0] + ends[1]) / 2, (ends[1] - ends[0]) / 2), n_marked
 
@@ -201,10 +201,10 @@ def remove_cycle(
         batch.reject(batch.n_valid < 2 * axis.n_seasons, Flag.TOO_SHORT)
         changing = deseasonalize != "fixed"
         season, drift = cycle_of(axis, changing)
-        numerics.seasonal.remove_cycle(
+        numerics.cleaning.seasonal.remove_cycle(
             batch.values, batch.counts, season, axis.n_seasons, changing, drift
         )
-    batch.mean, batch.spread = numerics.screening.moments(batch.values, batch.counts)
+    batch.mean, batch.spread = numerics.cleaning.screening.moments(batch.values, batch.counts)
     rounding = _ROUNDING.get(dtype.itemsize if dtype.kind == "f" else 8, _ROUNDING[8])
     return (batch.spread <= rounding * size) & batch.usable
 
@@ -259,9 +259,9 @@ def as_rows(raw: np.ndarray) -> np.ndarray:
     """A C-ordered copy in float64."""
     # NumPy transposes data that are stored time first, as most are, up to ten times more slowly.
     native = raw.dtype in (np.float32, np.float64) and raw.flags.aligned
-    if native and raw.strides[0] == raw.itemsize and min(raw.shape) >= numerics.lanes.WIDTH:
+    if native and raw.strides[0] == raw.itemsize and min(raw.shape) >= numerics.simd.lanes.WIDTH:
         values = np.empty(raw.shape)
-        numerics.lanes.copy_columns(raw, values)
+        numerics.simd.lanes.copy_columns(raw, values)
         return values
     return np.array(raw, np.float64, order="C")
 

@@ -8,7 +8,7 @@ import numpy as np
 import xarray as xr
 
 from xclimmem.core.declared import Declared, undeclared
-from xclimmem.numerics.markers import is_suspect
+from xclimmem.numerics.cleaning.markers import is_suspect
 
 _DEGREES = r"(°|º|o|deg(rees?)?)?[ _]?"
 _SPELLINGS = {

@@ -15,7 +15,7 @@ _VALUES_AT_ONCE = 2**16
 
 def bridged(values: np.ndarray) -> np.ndarray:
     """A copy with straight lines across the inner gaps of its last axis."""
-    from xclimmem.numerics.oscillations import bridge
+    from xclimmem.numerics.noise.oscillations import bridge
 
     filled = np.array(values, np.float64, order="C")
     bridge(filled.reshape(-1, filled.shape[-1]))
@@ -29,7 +29,7 @@ def by_span(
 
     Series that are too short, or have a hole too long to bridge, are rejected first.
     """
-    from xclimmem.numerics.oscillations import bridge
+    from xclimmem.numerics.noise.oscillations import bridge
 
     batch.reject(batch.n_valid < least, Flag.TOO_SHORT)
     longest, gappy = np.zeros(len(batch.values)), batch.n_valid < batch.stop - batch.start

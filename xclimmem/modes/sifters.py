@@ -39,7 +39,7 @@ def count_modes(n_steps: int) -> int:
 
 def mode_periods(modes: np.ndarray) -> np.ndarray:
     """Twice the length over the number of zero crossings, in steps; NaN for a mode of zeros."""
-    from xclimmem.numerics.oscillations import periods
+    from xclimmem.numerics.noise.oscillations import periods
 
     rows = np.require(modes, np.float64, ["C", "W"]).reshape(-1, modes.shape[-1])
     return periods(rows).reshape(modes.shape[:-1])
@@ -146,7 +146,7 @@ class Sifter:
         return Split(modes, rest)
 
     def _draws(self, key: np.uint64, n: int) -> Iterator[np.ndarray]:
-        from xclimmem.numerics import streams
+        from xclimmem.numerics.noise import streams
 
         keys = streams.derive(key, np.arange(self.pairs))
         for first in range(0, self.pairs, _PAIRS_AT_ONCE):
@@ -168,7 +168,7 @@ class Sifter:
                 total.modes[:], total.trend[:] = 0, 0
             _sift_with_pyemd(trials, n_modes, total, self.options)
         else:
-            from xclimmem.numerics.sifting import sift
+            from xclimmem.numerics.simd.sifting import sift
 
             sift(trials, n_modes, *total, add=add)
 

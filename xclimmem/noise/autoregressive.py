@@ -89,10 +89,10 @@ def _autoregressions(
     conserve: bool,
     **options: Any,
 ) -> dict[str, np.ndarray]:
-    from xclimmem.numerics.mode_variances import shares
+    from xclimmem.numerics.noise.mode_variances import shares
 
     def fit(series: np.ndarray) -> np.ndarray:
-        return numerics.autoregression.fit(series, **options)
+        return numerics.noise.autoregression.fit(series, **options)
 
     shape = (len(batch.values), (count_modes(axis.size) if by_mode else 1) + conserve)
     spread, period = np.full(shape, np.nan), np.full(shape, np.nan)
@@ -118,7 +118,7 @@ def _autoregressions(
     return {
         "standard_deviation": spread,
         "partial_autocorrelation": partials,
-        "coefficient": numerics.autoregression.coefficients(partials),
+        "coefficient": numerics.noise.autoregression.coefficients(partials),
         "innovation_std": spread * np.sqrt(np.prod(1 - partials**2, axis=-1)),
         "order": np.count_nonzero(abs(partials) > 0, axis=-1),
         "period": period,

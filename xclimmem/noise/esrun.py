@@ -208,8 +208,8 @@ def choose(samples: np.ndarray, sizes: Sequence[int], key: np.uint64) -> np.ndar
     flat, cycle = np.zeros(len(samples), np.int64), 1
     for number, size in enumerate(sizes):
         step = samples % (cycle * size)
-        shuffled = numerics.streams.uniform(
-            numerics.streams.derive(key, 0, 0, number), size
+        shuffled = numerics.noise.streams.uniform(
+            numerics.noise.streams.derive(key, 0, 0, number), size
         ).argsort()
         flat = flat * size + shuffled[0, (step + step // math.lcm(cycle, size)) % size]
         cycle *= size

@@ -24,7 +24,7 @@ from xclimmem.noise.envelope import (
     matched,
     overlay,
 )
-from xclimmem.numerics import windows
+from xclimmem.numerics.noise import running_trends
 from xclimmem.prepare.alignment import annual, annual_axis, on_grid
 
 Direction = Literal["below", "above"]
@@ -107,7 +107,7 @@ def trend_distribution(
     shapes = {name: [coords[d].size for d in output.dims] for name, output in outputs.items()}
     result = apply(
         partial(
-            windows.distribution,
+            running_trends.distribution,
             trim=period is None,
             lengths=length.values,
             levels=levels,
@@ -163,7 +163,7 @@ def hiatus_probability(
     attrs = describe(f"chance of at least one trend {direction} {threshold:g} per decade")
     chance = apply(
         partial(
-            windows.chance,
+            running_trends.chance,
             trim=period is None,
             lengths=length.values,
             threshold=threshold,
@@ -215,7 +215,11 @@ def cancellation_timescale(
     output = Output(describe("cancellation timescale", "year"), ("probability",))
     timescale = apply(
         partial(
-            windows.timescales, trim=period is None, shares=shares, threshold=threshold, sign=sign
+            running_trends.timescales,
+            trim=period is None,
+            shares=shares,
+            threshold=threshold,
+            sign=sign,
         ),
         noise,
         signal,

@@ -26,7 +26,7 @@ from xclimmem.noise.autoregressive import (
     detrended,
     left_by_cycle,
 )
-from xclimmem.scaling.dfa import estimator
+from xclimmem.scaling.estimators.dfa import estimator
 
 NOISE_MODEL, FORMAT = "noise model", 2
 RECORD_STEP = "record_step"

@@ -116,18 +116,18 @@ def summed_modes(
 ) -> dict[str, np.ndarray]:
     """Sum independent autoregressions; each mode has its own stream, named by its number."""
     total = np.zeros((len(spread), n_steps))
-    streams = numerics.streams.derive(keys[:, None], samples[:, None], numbers)
+    streams = numerics.noise.streams.derive(keys[:, None], samples[:, None], numbers)
     for mode in range(spread.shape[1]):
         rows = np.flatnonzero(spread[:, mode])
         # Series may share their streams, and each is drawn once.
         if not len(rows):
             continue
         groups = distinct(streams[rows, mode])
-        draws = numerics.streams.normal(
+        draws = numerics.noise.streams.normal(
             streams[rows[groups.first], mode], partials.shape[-1] + n_steps
         )
         draws = draws if len(draws) == len(rows) else draws[groups.group]
-        series = numerics.autoregression.run(partials[rows, mode], draws)
+        series = numerics.noise.autoregression.run(partials[rows, mode], draws)
         series *= spread[rows, mode, None]
         total[slice(None) if len(rows) == len(total) else rows] += series
     return {"noise": total}
@@ -136,12 +136,12 @@ def summed_modes(
 def _field(
     *arrays: np.ndarray, power: Callable[..., np.ndarray], n_steps: int
 ) -> dict[str, np.ndarray]:
-    from xclimmem.numerics import fields
+    from xclimmem.numerics.noise import fields
 
     *parameters, record, keys, samples = arrays
     first, series = by_series(samples)
     spectrum = power(*(values[first] for values in parameters), size=2 * record.shape[1])
-    keys = numerics.streams.derive(keys, samples)
+    keys = numerics.noise.streams.derive(keys, samples)
     pattern = record[first].astype(float)
     return {"noise": fields.draw(spectrum, pattern, series, keys, n_steps)}
 
@@ -149,7 +149,7 @@ def _field(
 def _autoregressive_power(
     spread: np.ndarray, partials: np.ndarray, numbers: np.ndarray, *, size: int
 ) -> np.ndarray:
-    from xclimmem.numerics import fields
+    from xclimmem.numerics.noise import fields
 
     return fields.autoregressive_power(spread, partials, size)
 
@@ -176,7 +176,9 @@ def _fractional_noise(
         rows = memory == length
         # The past is drawn backwards, so that series with other memory lengths share it.
         past, future = (
-            numerics.streams.normal(numerics.streams.derive(keys[rows], samples[rows], part), size)
+            numerics.noise.streams.normal(
+                numerics.noise.streams.derive(keys[rows], samples[rows], part), size
+            )
             for part, size in enumerate((length, n_steps))
         )
         direct = np.hstack([past[:, ::-1], future]) * spread[rows, None]

@@ -1,31 +1,23 @@
 """Array code: NumPy and Numba, no labels.
 
-Numba is slow to import, so each module loads when it is first named, as in ``numerics.dfa``.
+Numba is slow to import, so each module loads when it is first named, as in ``numerics.fractional``
+or ``numerics.scaling.dfa``.
 """
 
 import importlib
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from typing import Any
 
-if TYPE_CHECKING:
-    from xclimmem.numerics import (  # noqa: F401
-        autoregression,
-        averages,
-        dfa,
-        fractional,
-        gaps,
-        lanes,
-        processes,
-        regression,
-        resampling,
-        screening,
-        seasonal,
-        sifting,
-        slopes,
-        streams,
-    )
-else:
 
-    def __getattr__(name: str) -> Any:
+def modules_on_use(package: str) -> Callable[[str], Any]:
+    """A package's ``__getattr__``, which imports the module of that name."""
+
+    def module_named(name: str) -> Any:
         if name.startswith("_"):
             raise AttributeError(name)
-        return importlib.import_module(f"{__name__}.{name}")
+        return importlib.import_module(f"{package}.{name}")
+
+    return module_named
+
+
+__getattr__ = modules_on_use(__name__)

@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from xclimmem.numerics import lanes
 from xclimmem.numerics.compiling import kernel, readable
-from xclimmem.numerics.lanes import WIDTH, counted, load, or_else, splat, store
+from xclimmem.numerics.simd import lanes
+from xclimmem.numerics.simd.lanes import WIDTH, counted, load, or_else, splat, store
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

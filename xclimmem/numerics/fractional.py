@@ -11,10 +11,10 @@ from typing import Any
 
 import numpy as np
 
-from xclimmem.numerics import lanes
 from xclimmem.numerics.compiling import inner, kernel, readable
-from xclimmem.numerics.lanes import WIDTH, load, or_else, splat, store
 from xclimmem.numerics.products import row_products
+from xclimmem.numerics.simd import lanes
+from xclimmem.numerics.simd.lanes import WIDTH, load, or_else, splat, store
 
 # Beyond these orders the inverse filter grows without bound.
 LEAST_ORDER, GREATEST_ORDER = -1.0, 2.0

@@ -65,7 +65,7 @@ class _Frozen(NamedTuple):
     shape: tuple[int, ...]
 
 
-def remembered(size: int) -> Callable[[Callable[..., Result]], Callable[..., Result]]:
+def cached(size: int) -> Callable[[Callable[..., Result]], Callable[..., Result]]:
     """Keep a function's last results. Its array arguments count by their values."""
 
     def decorate(function: Callable[..., Result]) -> Callable[..., Result]:

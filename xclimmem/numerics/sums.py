@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from xclimmem.numerics.compiling import kernel, routine
-from xclimmem.numerics.lanes import (
+from xclimmem.numerics.simd.lanes import (
     WIDTH,
     counted,
     load_at,

@@ -3,7 +3,7 @@
 import numpy as np
 
 from xclimmem.numerics.compiling import kernel, readable
-from xclimmem.numerics.lanes import (
+from xclimmem.numerics.simd.lanes import (
     WIDTH,
     greater,
     greatest,

@@ -13,7 +13,7 @@ import xarray as xr
 from xclimmem.io.catalog.entries import open_data
 from xclimmem.noise.esrun import esrun
 from xclimmem.papers import brown2015_figures as figures
-from xclimmem.papers.report import save, table
+from xclimmem.printing import save, table
 
 MEMBERS = 15_120
 BASELINE = (1961, 1990)

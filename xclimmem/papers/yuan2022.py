@@ -13,8 +13,8 @@ import xarray as xr
 from xclimmem.io.catalog.entries import open_data
 from xclimmem.papers import yuan2022_figures as figures
 from xclimmem.papers import yuan2022_models as more
-from xclimmem.papers.report import save, table
 from xclimmem.papers.yuan2022_models import HISTORICAL, PRESET, Q, years
+from xclimmem.printing import save, table
 from xclimmem.response.model import response_model
 
 PUBLISHED: dict[str, Any] = {"q": Q, "sensitivity": 0.037, "offset": -0.0043}

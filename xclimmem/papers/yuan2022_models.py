@@ -4,7 +4,7 @@ import numpy as np
 import xarray as xr
 
 from xclimmem.io.catalog.entries import open_data
-from xclimmem.papers.report import table
+from xclimmem.printing import table
 
 Q, PRESET = 0.4, "yuan2022"
 LATE, HISTORICAL = (2081, 2100), (1850, 2014)

@@ -10,7 +10,7 @@ from xclimmem.core.names import time_dim
 from xclimmem.core.time.axis import select_years
 from xclimmem.plot import canvas
 from xclimmem.plot.response import WARMING, as_warming, by_year
-from xclimmem.response.causes import CAUSE
+from xclimmem.response.results.causes import CAUSE
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

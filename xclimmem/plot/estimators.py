@@ -9,7 +9,7 @@ import xarray as xr
 from xclimmem.core.series import Deseasonalize
 from xclimmem.plot import canvas
 from xclimmem.plot.scaling import MARKERS, NO_MEMORY, cautions, log_axes, require, summary
-from xclimmem.scaling.estimators import ESTIMATORS
+from xclimmem.scaling.estimators.registry import ESTIMATORS
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -15,7 +15,7 @@ from xclimmem.plot import canvas
 from xclimmem.prepare import alignment
 from xclimmem.prepare.anomalies import PREINDUSTRIAL, anomalies
 from xclimmem.prepare.baselines import baseline_of
-from xclimmem.response.projection import normal_point
+from xclimmem.response.results.projection import normal_point
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -71,7 +71,7 @@ def faults(report: xr.Dataset) -> pd.DataFrame:
 
 
 def _check(raw: np.ndarray, *, axis: TimeAxis, source: Source) -> dict[str, np.ndarray]:
-    from xclimmem.numerics.faults import copied_steps, largest_jumps, longest_gaps
+    from xclimmem.numerics.cleaning.faults import copied_steps, largest_jumps, longest_gaps
 
     values, again, conflicts = to_grid(raw, axis)
     batch, n_marked = screen(values, axis, source)

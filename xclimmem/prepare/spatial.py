@@ -16,7 +16,7 @@ from xclimmem.core.missing import require_numbers, screened
 from xclimmem.core.names import ALIASES, edges
 from xclimmem.core.options import option
 from xclimmem.core.series import as_rows
-from xclimmem.numerics.markers import blank_markers
+from xclimmem.numerics.cleaning.markers import blank_markers
 from xclimmem.prepare.means import averaged
 from xclimmem.prepare.rectilinear import rectilinear
 

@@ -17,18 +17,18 @@ from xclimmem.forcing.extension import extend_forcing
 from xclimmem.forcing.parts import agents
 from xclimmem.forcing.reading import COMPONENT, Forcing
 from xclimmem.forcing.steps import positions
-from xclimmem.response import prior as priors
 from xclimmem.response.drivers import HISTORY, HISTORY_YEAR
-from xclimmem.response.fitting.eemd_trends import TrendOnTrend
-from xclimmem.response.fitting.least_squares import LeastSquares
-from xclimmem.response.fitting.pooling import pooled
-from xclimmem.response.fitting.record import Fitting, Record
-from xclimmem.response.fitting.updating import Updating
+from xclimmem.response.fitting import Fitting, Record
 from xclimmem.response.kernels import kernel_named
 from xclimmem.response.model import finish, given_parameters, names_in
 from xclimmem.response.parameters import Number
+from xclimmem.response.pooling import pooled
 from xclimmem.response.presets import preset_named
-from xclimmem.response.terms import is_natural
+from xclimmem.response.prior import priors
+from xclimmem.response.prior.terms import is_natural
+from xclimmem.response.prior.update import Updating
+from xclimmem.response.record.eemd_trends import TrendOnTrend
+from xclimmem.response.record.least_squares import LeastSquares
 
 Prior = Literal["auto"] | xr.Dataset | None
 

@@ -15,7 +15,7 @@ from xclimmem.forcing import reading as forcings
 from xclimmem.forcing.parts import terms_of
 from xclimmem.forcing.reading import COMPONENT, STEP, Forcing
 from xclimmem.response.annual import ORIGIN, last_year, years_to
-from xclimmem.response.terms import ERRORS
+from xclimmem.response.prior.terms import ERRORS
 
 YEAR, HISTORY, HISTORY_YEAR = "model_year", "forcing_history", "history_year"
 

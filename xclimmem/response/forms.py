@@ -5,10 +5,10 @@ import xarray as xr
 
 from xclimmem.core.time.axis import TimeAxis
 from xclimmem.forcing.reading import COMPONENT
-from xclimmem.response.lines import OTHER_COMPONENT, Q_END, FromLine, Line
 from xclimmem.response.model import basis_of, by_component, component_names, has_prior, kind_of
 from xclimmem.response.posterior import Coefficients, FromTerms
-from xclimmem.response.prior import OTHER_TERM, TERM
+from xclimmem.response.prior.priors import OTHER_TERM, TERM
+from xclimmem.response.record.lines import OTHER_COMPONENT, Q_END, FromLine, Line
 
 CORE = (COMPONENT, OTHER_COMPONENT, Q_END, TERM, OTHER_TERM)
 

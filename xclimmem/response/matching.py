@@ -16,8 +16,8 @@ from xclimmem.core.status import Flag, flag_where
 from xclimmem.core.time.axis import TimeAxis
 from xclimmem.response.decomposition import drop_after_long_gap
 from xclimmem.response.parameters import Number, as_order
-from xclimmem.scaling.dfa import dfa, estimator
-from xclimmem.scaling.estimation import Estimator
+from xclimmem.scaling.estimators.dfa import dfa, estimator
+from xclimmem.scaling.estimators.estimation import Estimator
 from xclimmem.scaling.forced import grid_of
 
 _ADJUSTMENTS = 4

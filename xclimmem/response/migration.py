@@ -3,7 +3,7 @@
 import numpy as np
 import xarray as xr
 
-from xclimmem.response.lines import Q_END, T95, q_ends
+from xclimmem.response.record.lines import Q_END, T95, q_ends
 
 
 def migrated(model: xr.Dataset, version: int) -> xr.Dataset:

@@ -22,8 +22,8 @@ from xclimmem.response.kernels.base import Response
 from xclimmem.response.migration import migrated
 from xclimmem.response.parameters import Number, as_memory_length, as_order
 from xclimmem.response.presets import preset_named
-from xclimmem.response.prior import TERM
-from xclimmem.response.terms import Basis, Term
+from xclimmem.response.prior.priors import TERM
+from xclimmem.response.prior.terms import Basis, Term
 
 KIND, FORMAT = "response model", 2
 PER_FORCING = "m2 W-1"

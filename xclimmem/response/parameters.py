@@ -11,8 +11,8 @@ from xclimmem.core.metadata import describe
 from xclimmem.core.series import Batch, Deseasonalize, clean
 from xclimmem.core.status import Flag
 from xclimmem.core.time.axis import TimeAxis
-from xclimmem.numerics.markers import is_fill
-from xclimmem.scaling import dfa
+from xclimmem.numerics.cleaning.markers import is_fill
+from xclimmem.scaling.estimators import dfa
 from xclimmem.scaling.forced import grid_of
 
 Number = float | xr.DataArray

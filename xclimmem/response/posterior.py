@@ -8,11 +8,11 @@ import numpy as np
 
 from xclimmem import numerics
 from xclimmem.core.time.axis import TimeAxis
-from xclimmem.numerics.mixture import square_root
+from xclimmem.numerics.bayes.mixture import square_root
 from xclimmem.numerics.sharing import distinct
 from xclimmem.response.annual import to_steps
 from xclimmem.response.kernels.base import Response
-from xclimmem.response.terms import Basis
+from xclimmem.response.prior.terms import Basis
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

@@ -31,7 +31,7 @@ from xclimmem.response.model import (
     warming_output,
 )
 from xclimmem.response.posterior import Posterior
-from xclimmem.response.terms import ERRORS
+from xclimmem.response.prior.terms import ERRORS
 
 _LAST_YEAR = 9999
 

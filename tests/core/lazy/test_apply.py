@@ -11,9 +11,9 @@ import xarray as xr
 from distributed import Client
 from hypothesis import given
 from hypothesis import strategies as st
-from support import no_compute
 
 import xclimmem as xm
+from tests.support import no_compute
 from xclimmem.core.lazy import apply as applying
 from xclimmem.core.lazy import joining
 from xclimmem.core.lazy.apply import Output, TooLargeError, apply

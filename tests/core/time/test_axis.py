@@ -6,8 +6,9 @@ import pytest
 import xarray as xr
 from hypothesis import given
 from hypothesis import strategies as st
-from support import arfima, monthly, no_compute
 
+from tests.support import no_compute
+from validation.synthetic import arfima, monthly
 from xclimmem import Flag
 from xclimmem.core.time.axis import TimeAxis
 

@@ -1,6 +1,6 @@
 import numpy as np
-from support import fism_invert
 
+from tests.references import fism_invert
 from xclimmem.io.catalog import synthetic
 
 

@@ -3,13 +3,13 @@ import re
 import numpy as np
 import pytest
 import xarray as xr
-from archives import LAT, LON, cmip_run, joined
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
-from support import no_compute
 
 import xclimmem as xm
+from tests.archives import LAT, LON, cmip_run, joined
+from tests.support import no_compute
 from xclimmem.io.ensemble import mosaic
 
 GRID = (LAT, LON)

@@ -17,12 +17,12 @@ import pandas as pd
 import pytest
 import xarray as xr
 import yaml
-from archives import LAT, LON, cmip_run, joined
 from fsspec.asyn import AsyncFileSystem
 from numpy.testing import assert_allclose
-from support import no_compute
 
 import xclimmem as xm
+from tests.archives import LAT, LON, cmip_run, joined
+from tests.support import no_compute
 from xclimmem.io.catalog import downloads
 from xclimmem.io.catalog import entries as catalog
 from xclimmem.io.ensemble import heaps

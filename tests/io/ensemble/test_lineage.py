@@ -1,10 +1,10 @@
 """Which runs are joined, and which are kept apart."""
 
 import pytest
-from archives import LAT, LON, cmip_run, joined
 from numpy.testing import assert_array_equal
 
 import xclimmem as xm
+from tests.archives import LAT, LON, cmip_run, joined
 
 PAST, FUTURE, LATER = (2010, 2014), (2015, 2019), (2020, 2024)
 HISTORIES = ["historical", "hist-nat", "hist-GHG", "hist-aer", "hist-bgc", "hist-1950", "esm-hist"]

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
-from archives import LAT, LON, cmip_run
 from numpy.testing import assert_allclose
-from support import no_compute
 
 import xclimmem as xm
+from tests.archives import LAT, LON, cmip_run
+from tests.support import no_compute
 
 FROM_KELVIN = {"K": (1, 0), "degC": (1, -273.15), "degF": (1.8, -459.67)}
 

@@ -12,8 +12,8 @@ import fsspec
 import numpy as np
 import pytest
 import xarray as xr
-from archives import s3_on_loopback
 
+from tests.archives import s3_on_loopback
 from xclimmem.io.store import claims, to_zarr
 
 

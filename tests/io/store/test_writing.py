@@ -11,8 +11,8 @@ import pytest
 import xarray as xr
 from dask.utils import key_split
 from distributed.shuffle._exceptions import P2PConsistencyError
-from support import monthly
 
+from validation.synthetic import monthly
 from xclimmem.io.store import drafts, to_zarr, write_zarr
 from xclimmem.io.store.places import place_at
 

@@ -1,7 +1,7 @@
 import numpy as np
 from scipy.linalg import expm
-from support import annual
 
+from validation.synthetic import annual
 from xclimmem.core.time.axis import TimeAxis
 from xclimmem.response.kernels.boxes import Boxes
 

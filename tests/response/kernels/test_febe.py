@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 from scipy.special import erfcx, rgamma
-from support import annual, monthly
 
+from validation.synthetic import annual, monthly
 from xclimmem.core.time.axis import TimeAxis
 from xclimmem.response.kernels.febe import Febe
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
-from support import fism_weights
 
+from tests.references import fism_weights
 from xclimmem.response.annual import years_to
 from xclimmem.response.kernels.fism import Fism, Truncated
 

@@ -1,0 +1,64 @@
+import numpy as np
+import pytest
+import xarray as xr
+
+from tests.support import no_compute
+from tests.worlds import world
+
+LATE = (2081, 2100)
+
+
+@pytest.fixture(scope="module")
+def members(middle):
+    """One record, seen with errors of its level and of its trend."""
+    rng, x = np.random.default_rng(0), world(middle)
+    level, trend = (xr.DataArray(rng.normal(0, s, 30), dims="realization") for s in (1, 0.15))
+    return x + level + trend * x.copy(data=np.linspace(0, 1, x.size) ** 3)
+
+
+@pytest.mark.parametrize(("options", "student"), [({}, 1), ({"q": 0.45}, 2.228 / 1.96)])
+def test_the_variance_among_members_is_added_to_that_of_their_mean(
+    members, middle, options, student
+):
+    with no_compute():
+        pooled = members.chunk(realization=7).fism.fit(middle, pool="realization", **options)
+    assert "realization" not in pooled.dims
+    fits = pooled, *(x.fism.fit(middle, **options) for x in (members.mean("realization"), members))
+    found, mean, each = (f.fism.project(middle, period=LATE, confidence=0.682689) for f in fits)
+    assert found.forced == pytest.approx(float(mean.forced), abs=1e-3)
+    added = (found.forced_upper - found.forced) ** 2 - (mean.forced_upper - mean.forced) ** 2
+    assert added == pytest.approx(student**2 * each.forced.values.var(ddof=1), rel=0.02)
+    errors = fits[0].sensitivity_error ** 2 - fits[1].sensitivity_error ** 2
+    np.testing.assert_allclose(errors, fits[2].sensitivity.values.var(axis=0, ddof=1), atol=2e-7)
+
+
+@pytest.mark.parametrize("prior", ["auto", None])
+def test_records_may_differ_in_baseline_and_years_and_one_may_be_empty(middle, prior):
+    x = world(middle, noise=0.05)
+    records = xr.concat([x, x.where(x.time.dt.year > 1879) - 5, x * np.nan], "record")
+    pooled, one = (
+        records.fism.fit(middle, pool="record", prior=prior),
+        x.fism.fit(middle, prior=prior),
+    )
+    assert abs(pooled.warming - one.warming).max() < 0.1
+    ends = [fit.fism.tcr(quantiles=[0.05, 0.95]) for fit in (pooled, one)]
+    np.testing.assert_allclose(*ends, atol=0.06)
+
+
+def test_each_scenario_is_pooled_on_its_own(members, forcing):
+    pooled = members.fism.fit(forcing, pool="realization")
+    high = members.fism.fit(forcing.sel(scenario="high"), pool="realization")
+    xr.testing.assert_allclose(pooled.sel(scenario="high"), high)
+
+
+@pytest.mark.parametrize("dim", ["member", "time"])
+def test_the_pool_is_a_dimension_of_members(members, middle, dim):
+    with pytest.raises(ValueError, match="realization"):
+        members.fism.fit(middle, pool=dim)
+
+
+def test_the_members_of_a_global_record_are_pooled_too(members, middle):
+    cells = members.expand_dims(lat=[0.0])
+    found = cells.fism.fit(middle, pool="realization", global_record=members)
+    assert "realization" not in found.dims
+    assert found.coefficient.notnull().all()

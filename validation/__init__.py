@@ -1,0 +1,1 @@
+"""The evidence behind the manual's figures. Run a module as ``python -m validation.hindcasts``."""

@@ -1,0 +1,5 @@
+"""Markers, faults and the seasonal cycle."""
+
+from xclimmem.numerics import modules_on_use
+
+__getattr__ = modules_on_use(__name__)

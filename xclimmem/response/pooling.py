@@ -1,0 +1,58 @@
+"""One fit from several estimates of a record, whose spread enters its errors."""
+
+import xarray as xr
+
+from xclimmem.forcing.reading import Forcing
+from xclimmem.response.fitting import Fitting, Record
+
+
+def pooled(
+    fitting: Fitting, dim: str | None, record: Record, forcing: Forcing, components: xr.DataArray
+) -> xr.Dataset:
+    """The fit of the mean of any members along ``dim``, with their fits' spread in its errors."""
+    if dim is None:
+        return fitting(record, forcing, components)
+    if dim not in record.x.dims or dim == record.axis.dim:
+        others = [d for d in record.x.dims if d != record.axis.dim]
+        raise ValueError(f"pool must name one of the dimensions {others}, not {dim!r}.")
+    members = fitting(record, forcing, components)
+    # Each member is first put above 1850-1900, so their baselines and their years may differ.
+    mean = _mean(members.warming, dim).assign_attrs(members.warming.attrs)
+    whole = Record.of(mean, record.axis.dim, record.period, False, fitting=fitting)
+    model = fitting(whole, forcing, components)
+    if (held := fitting.holding(model)) is not fitting:
+        members = held(record, forcing, components)
+    return fitting.widened(model, members, dim)
+
+
+def covariance_across(values: xr.DataArray, dim: str, along: str, other: str) -> xr.Variable:
+    """The covariance (along, other) over the members that have a fit; zero if only one has."""
+    departure = _departure(values.drop_vars(along, errors="ignore"), dim)
+    return xr.dot(departure, departure.rename({along: other}), dim=dim).variable
+
+
+def widen_interval(model: xr.Dataset, members: xr.Dataset, dim: str, reach: float) -> xr.Dataset:
+    """Add the members' spread to the sensitivity's error, and ``reach`` times that to its ends."""
+    best = model.sensitivity.variable
+    variance = (_departure(members.sensitivity, dim) ** 2).sum(dim, skipna=False).variable
+
+    def joined(size: xr.Variable, factor: float) -> xr.Variable:
+        return (size**2 + factor**2 * variance) ** 0.5
+
+    wider = {
+        "sensitivity_error": joined(model.sensitivity_error.variable, 1),
+        "sensitivity_lower": best - joined(model.sensitivity_lower.variable - best, reach),
+        "sensitivity_upper": best + joined(model.sensitivity_upper.variable - best, reach),
+    }
+    return model.assign({name: model[name].copy(data=v.data) for name, v in wider.items()})
+
+
+def _mean(values: xr.DataArray, dim: str) -> xr.DataArray:
+    count = values.notnull().sum(dim)
+    return values.fillna(0).sum(dim, skipna=False) / count.where(count > 0)
+
+
+def _departure(values: xr.DataArray, dim: str) -> xr.DataArray:
+    """Scaled so that the sum of its squares is the members' variance."""
+    freedom = (values.notnull().sum(dim) - 1).clip(1)
+    return (values - _mean(values, dim)).fillna(0) / freedom**0.5

@@ -1,0 +1,186 @@
+"""From the annual values of climate models' runs to the numbers of a prior."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from xclimmem.core.status import Flag
+from xclimmem.numerics.bayes import hierarchy
+from xclimmem.numerics.bayes.hierarchy import Drift, Offspring, Population, Runs
+from xclimmem.numerics.noise.processes import ArSum
+from xclimmem.response.prior.priors import WORLD, Populations
+from xclimmem.response.prior.terms import ERRORS, Term
+
+LEAST_MODELS, LEAST_YEARS = 3, 50
+
+_DRIFT_YEARS = {
+    "aerosol": (1880, 1910, 1930, 1950, 1965, 1980, 1995, 2010, 2025, 2050, 2075, 2100),
+    "anthropogenic": (1900, 1950, 1980, 2010, 2040, 2070, 2100, 2200, 2300),
+}
+TERMS = (
+    Term("anthropogenic"),
+    Term("anthropogenic", timescale=200),
+    Term("anthropogenic", power=2),
+    Term("aerosol"),
+    Term("natural"),
+    Term("other"),
+    *(Term(part, year=year) for part, years in _DRIFT_YEARS.items() for year in years),
+)
+# This term acts in no scenario, so runs say nothing of it. It comes last.
+IDEALISED = Term("idealised")
+_LAST_PAST_YEAR = 2014
+
+# The search starts from this noise, in the units in which the runs' own is about as large.
+_FIRST_NOISE = ArSum(np.array([[1.0, 10.0]]), np.array([[0.01, 0.003]]))
+_ROUNDS = 3
+# Noisier places warm more, so places without a name are classed by these quantiles of their noise.
+_CLASS_EDGES = (0.2, 0.45, 0.7, 0.87, 0.95)
+# The odds that a series behaves as its name says, against behaving like any place.
+_NAMED = 20.0
+# These follow a record that is unlike any model's. Their fields are those of `Populations`.
+_BROAD = ((0.04, 1, 2, 0, 10, 0.3), (0.002, 0, 30, 0, 100, 0.1))
+_UNSEEN = (0, 1, 1, 0, 1, 1)
+
+
+def places(regions: Sequence[str]) -> list[str]:
+    """The place of each population that a `Lesson` gives."""
+    n_classes = len(_CLASS_EDGES) + 1 if regions else 0
+    return [WORLD, *[""] * (len(_BROAD) + n_classes), *regions]
+
+
+class Archive(NamedTuple):
+    """The ``designs`` (forcing, year, term); and the number of each run's, its model and region."""
+
+    designs: np.ndarray
+    design: np.ndarray
+    model: np.ndarray
+    region: np.ndarray
+
+    def runs_of(self, values: np.ndarray, model: int, region: int = 0) -> Runs:
+        """Those that belong together."""
+        own = (self.model == model) & (self.region == region)
+        return Runs(values[own], self.design[own])
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    """``family`` and ``tcr`` run along the models, and ``transient`` along the ``terms``."""
+
+    terms: tuple[Term, ...]
+    world: Archive
+    family: np.ndarray
+    transient: np.ndarray
+    tcr: np.ndarray
+    regions: Archive | None = None
+    n_regions: int = 0
+
+    def __call__(self, given: tuple[np.ndarray, np.ndarray | None]) -> dict[str, np.ndarray]:
+        values, local = given[0][0], given[1]
+        n_years = np.array([_n_years(self.world.runs_of(values, m)) for m in range(len(self.tcr))])
+        used = np.flatnonzero(n_years >= LEAST_YEARS)
+        unit = np.nanmedian(abs(np.diff(values))) / 0.1 if len(used) else 0
+        if len(used) < LEAST_MODELS or not unit:
+            raise ValueError(
+                f"a prior takes {LEAST_MODELS} models with {LEAST_YEARS} years that vary, but "
+                f"{len(used) if unit else 0} have them.\nAsk x.memory.check() about the runs."
+            )
+        weights, designs = self._weights(used), self.world.designs[..., :-1]
+        subjects = [self.world.runs_of(values / unit, model) for model in used.tolist()]
+        free = np.array([*map(_has_mean, self.terms[:-1])])
+        spread = partial(
+            hierarchy.population, weights=weights, drifts=_drifts(self.terms), free=free
+        )
+        noise = _FIRST_NOISE
+        found = spread(hierarchy.sums(subjects, designs, noise))
+        for _ in range(_ROUNDS):
+            noise = hierarchy.noise_shape(subjects, designs, found, weights)
+            found = spread(hierarchy.sums(subjects, designs, noise))
+        world = _NAMED, 1, 0, 0, *_noise_prior(found.noise_factors, weights)
+        rows: list[tuple[float, ...]] = [world, *_BROAD]
+        if local is not None:
+            rows += self._regional(local[0] / unit, used, found, noise)
+        covariance = np.pad(found.covariance, (0, 1))
+        covariance[-1, -1] = self._idealised(self.tcr[used] / unit, found, weights)
+        short = np.where(n_years, Flag.TOO_SHORT, Flag.ALL_MISSING) * (n_years < LEAST_YEARS)
+        results = {
+            "coefficient": unit * np.append(found.mean, 0),
+            "covariance": unit**2 * covariance,
+            "noise_timescale": noise.timescales[0],
+            "noise_variance": unit**2 * noise.variances[0],
+            "status": short.astype(np.int32),
+            **dict(zip(Populations._fields, np.transpose(rows), strict=True)),
+        }
+        return {name: result[None] for name, result in results.items()}
+
+    def _weights(self, models: np.ndarray) -> np.ndarray:
+        shares = 1 / np.bincount(self.family[models])[self.family[models]]
+        return shares / shares.sum()
+
+    def _idealised(self, tcr: np.ndarray, found: Population, weights: np.ndarray) -> float:
+        """The variance that the models' own TCR has beyond what their runs leave open."""
+        known, row = np.isfinite(tcr), self.transient[:-1]
+        excess = (tcr - found.coefficients @ row) ** 2 - found.errors @ row @ row
+        mean = np.average(excess[known], weights=weights[known]) if known.any() else 0
+        return max(mean, 0) / self.transient[-1] ** 2
+
+    def _regional(
+        self, values: np.ndarray, used: np.ndarray, found: Population, noise: ArSum
+    ) -> list[tuple[float, ...]]:
+        """The populations of the classes of noise, and then of the named regions."""
+        assert self.regions is not None
+        pairs = [(k, region) for k in range(len(used)) for region in range(self.n_regions)]
+        runs = {pair: self.regions.runs_of(values, used[pair[0]], pair[1]) for pair in pairs}
+        runs = {p: r for p, r in runs.items() if _n_years(r) >= LEAST_YEARS and np.nanstd(r.values)}
+        if not runs:
+            raise ValueError(
+                f"no region has {LEAST_YEARS} whole years that vary.\nLeave the regions out."
+            )
+        parent, region = np.transpose(list(runs))
+        sums = hierarchy.sums(list(runs.values()), self.regions.designs[..., :-1], noise)
+        offspring = Offspring.of(sums, found.coefficients[parent], found.covariance)
+        weights, factors = self._weights(used[parent]), offspring.noise_factors
+
+        def population(members: np.ndarray, weight: float) -> tuple[float, ...]:
+            own = weights * members
+            if not members.any():
+                return _UNSEEN
+            return weight, *offspring.pattern(own), *_noise_prior(factors, own)
+
+        classes = np.searchsorted(np.quantile(factors, _CLASS_EDGES), factors)
+        members = classes == np.arange(len(_CLASS_EDGES) + 1)[:, None]
+        named = [population(region == k, _NAMED) for k in range(self.n_regions)]
+        return [population(some, weights @ some) for some in members] + named
+
+
+def _has_mean(term: Term) -> bool:
+    """Whether the models may agree on a term, or only scatter about zero.
+
+    They may agree that a forcing's past had another shape. A mean error of its size, or of its
+    future, would change the effect of every scenario that a user writes for it.
+    """
+    return term.part not in ERRORS or 0 < term.year <= _LAST_PAST_YEAR
+
+
+def _drifts(terms: Sequence[Term]) -> list[Drift]:
+    """The dated terms that differ in nothing but their year."""
+    groups: dict[Term, list[int]] = {}
+    for position, term in enumerate(terms):
+        if term.year:
+            groups.setdefault(term._replace(year=0), []).append(position)
+    years = np.array([term.year for term in terms])
+    return [Drift(np.array(positions), years[positions]) for positions in groups.values()]
+
+
+def _n_years(runs: Runs) -> int:
+    return int(np.isfinite(runs.values).any(axis=0).sum())
+
+
+def _noise_prior(factors: np.ndarray, weights: np.ndarray) -> tuple[float, float]:
+    """The factors' geometric mean, and the degrees of freedom that give their spread."""
+    centre = np.average(np.log(factors), weights=weights)
+    spread = np.average((np.log(factors) - centre) ** 2, weights=weights)
+    # A narrow class of noise says no more than about a century of a record would.
+    return np.exp(centre), 2 / (spread + 0.02)

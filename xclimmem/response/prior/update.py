@@ -1,0 +1,313 @@
+"""Fit by updating a prior with the record's annual means."""
+
+from dataclasses import dataclass, replace
+from typing import Generic, NamedTuple, Self, TypeVar
+
+import numpy as np
+import xarray as xr
+
+from xclimmem.core.labels import match
+from xclimmem.core.lazy.apply import Output, Shortcut
+from xclimmem.core.metadata import describe
+from xclimmem.core.series import Batch, along_time
+from xclimmem.core.status import Flag
+from xclimmem.core.time.axis import TimeAxis
+from xclimmem.core.units import TEMPERATURES, cf_units
+from xclimmem.forcing.reading import COMPONENT, Forcing
+from xclimmem.numerics.bayes.mixture import Updater
+from xclimmem.numerics.noise.processes import ArSum
+from xclimmem.numerics.sharing import cached, distinct
+from xclimmem.prepare.anomalies import PREINDUSTRIAL, baseline_mean, valid_mean
+from xclimmem.response.annual import ORIGIN, annual_means, to_steps
+from xclimmem.response.drivers import YEAR, held_errors
+from xclimmem.response.fitting import LEAST_YEARS, SERIES, Record
+from xclimmem.response.kernels import kernel_named
+from xclimmem.response.kernels.base import Response
+from xclimmem.response.model import basis_of, component_labels, names_in, shape_of
+from xclimmem.response.pooling import covariance_across, widen_interval
+from xclimmem.response.prior.priors import (
+    NOISE_TERM,
+    OTHER_TERM,
+    POPULATION,
+    TERM,
+    WORLD,
+    Populations,
+    populations_of,
+)
+from xclimmem.response.prior.terms import Basis
+from xclimmem.response.record.lines import Z95
+
+T = TypeVar("T")
+
+_LEAST_MEANS = 3
+# The log of the odds at which a plain curve in time, and not the forcing, explains a record.
+_MOST_DOUBT = 12
+_TERMS_AT_ONCE = 8
+
+
+@dataclass(frozen=True)
+class Updating:
+    """With ``world``, the fit of the global mean, each series is a pattern times that response."""
+
+    prior: xr.Dataset
+    world: xr.Dataset | None = None
+    at_rest = False
+
+    @property
+    def kind(self) -> type[Response]:
+        return kernel_named(self.prior.attrs["kernel"])
+
+    def least_steps(self, axis: TimeAxis) -> int:
+        return max(_LEAST_MEANS, LEAST_YEARS * int(axis.per_year))
+
+    def settings(self, forcing: Forcing) -> dict[str, object]:
+        own = " ".join(held_errors(forcing)) or "none"
+        more = {"own_errors": own, "global_record": self.world is not None}
+        return {"fitting": "prior", "trend": "regression"} | more
+
+    def __call__(self, record: Record, forcing: Forcing, components: xr.DataArray) -> xr.Dataset:
+        x, axis, reader, prior = record.x, record.axis, record.reader, self.prior
+        centre = moments = prior[["coefficient", "covariance"]]
+        if self.world is not None:
+            centre = match(self.world[list(moments)], x, "the global record's fit")
+            if "region" in x.coords:  # the world among the regions must not be seen twice
+                centre = centre.where(xr.DataArray(x.region.variable != WORLD), moments)
+        drivers = reader.drivers(forcing, components, prior.typical_forcing, held_errors(forcing))
+        given = _Given(
+            drivers.rename({COMPONENT: "driver"}),
+            populations_of(prior, x, local=self.world is not None),
+            centre.coefficient,
+            centre.covariance,
+        )
+        shape = shape_of(self.kind, {name: prior[name] for name in self.kind.parameters}, x)
+        outputs = record.outputs | _outputs(cf_units(x.attrs.get("units")) in TEMPERATURES)
+        setting = _Setting(
+            basis_of(prior, names_in(components)),
+            tuple(map(float, shape.values())),
+            tuple(prior.noise_timescale.values.tolist()),
+            tuple(prior.noise_variance.values.tolist()),
+            axis,
+            reader.grid,
+        )
+        update = _Update(setting, prior.covariance.values, self.least_steps(axis), tuple(outputs))
+        brief = replace(update, names=tuple(name for name in outputs if name not in SERIES))
+        noise_terms = (
+            NOISE_TERM,
+            np.arange(prior.sizes[NOISE_TERM]),
+            describe("term of the noise"),
+        )
+        model = along_time(
+            update,
+            x,
+            given,
+            axis=axis,
+            outputs=outputs,
+            deseasonalize=record.deseasonalize,
+            core=("driver", YEAR, "field", POPULATION, TERM, OTHER_TERM),
+            coords={COMPONENT: component_labels(components), NOISE_TERM: noise_terms},
+            shortcut=Shortcut(brief, SERIES),
+        )
+        return model.assign(shape | {n: prior[n] for n in ("noise_timescale", "typical_forcing")})
+
+    def holding(self, model: xr.Dataset) -> Self:
+        return self
+
+    def widened(self, model: xr.Dataset, members: xr.Dataset, dim: str) -> xr.Dataset:
+        covariance = model.covariance.variable + covariance_across(
+            members.coefficient, dim, TERM, OTHER_TERM
+        )
+        model = widen_interval(model, members, dim, Z95)
+        return model.assign(covariance=model.covariance.copy(data=covariance.data))
+
+
+def _outputs(in_kelvin: bool) -> dict[str, Output]:
+    def output(long_name: str, units: str, *dims: str) -> Output:
+        return Output(describe(long_name, units if in_kelvin else None), dims)
+
+    return {
+        "coefficient": output("posterior mean of each term's weight", "K m2 W-1", TERM),
+        "covariance": output("posterior covariance of the weights", "K2 m4 W-2", TERM, OTHER_TERM),
+        "noise_variance": output("variance of each term of the annual noise", "K2", NOISE_TERM),
+        "narrowing": Output(describe("share of the prior's spread of TCR that the record removed")),
+    }
+
+
+class _Given(NamedTuple, Generic[T]):
+    """The annual forcing, the populations, and the moments of the global response."""
+
+    forcing: T
+    populations: T
+    mean: T
+    covariance: T
+
+
+class _Design(NamedTuple):
+    """The terms under one forcing, each (term, …): as fitted, on the steps, and as ``a F + b``.
+
+    On the steps there are only the ``active`` terms, which have begun by the record's end.
+    """
+
+    means: np.ndarray
+    active: np.ndarray
+    forced: np.ndarray
+    direct: np.ndarray
+    line: np.ndarray
+    noise: np.ndarray
+    rivals: np.ndarray
+
+
+class _Setting(NamedTuple):
+    """All that a `_Design` depends on, besides the forcing."""
+
+    basis: Basis
+    shape: tuple[float, ...]
+    noise_timescale: tuple[float, ...]
+    noise_variance: tuple[float, ...]
+    axis: TimeAxis
+    grid: TimeAxis
+
+
+@dataclass(frozen=True, eq=False)
+class _Update:
+    setting: _Setting
+    local: np.ndarray
+    least_steps: int
+    names: tuple[str, ...]
+
+    def __call__(self, batch: Batch, given: _Given[np.ndarray]) -> dict[str, np.ndarray]:
+        means = annual_means(batch.values, self.setting.axis)
+        short = (batch.n_valid < self.least_steps) | (np.isfinite(means).sum(axis=1) < _LEAST_MEANS)
+        batch.reject(short, Flag.TOO_SHORT)
+        forcing = given.forcing if given.forcing.strides[0] else given.forcing[:1]
+        faulty = np.isnan(forcing.sum(axis=(1, 2)) + given.mean.sum(axis=1))
+        level = ~np.ptp(forcing[:, : len(self.setting.basis.components)], axis=2).any(axis=1)
+        batch.reject(faulty, Flag.INVALID_PARAMETER)
+        batch.reject(level, Flag.UNINFORMED)
+        if not batch.usable.any():
+            return dict.fromkeys(self.names, np.array(np.nan))
+        results = self._in_groups(batch, means, given)
+        unexplained = results.pop("doubt") > _MOST_DOUBT
+        batch.reject(unexplained, Flag.UNEXPLAINED)
+        for values in results.values():
+            values[unexplained] = np.nan
+        return results
+
+    def _in_groups(
+        self, batch: Batch, means: np.ndarray, given: _Given[np.ndarray]
+    ) -> dict[str, np.ndarray]:
+        groups = distinct(*given, batch.usable)
+        results: dict[str, np.ndarray] = {}
+        for first, rows in zip(groups.first, groups.rows(), strict=True):
+            if batch.usable[first]:
+                own = _Given(*(array[first] for array in given))
+                found = self._fit(batch.values[rows], means[rows], own)
+                if len(groups.first) == 1:
+                    return found
+                for name, values in found.items():
+                    if name not in results:
+                        results[name] = np.full((len(means), *values.shape[1:]), np.nan)
+                    results[name][rows] = values
+        return results
+
+    def _fit(
+        self, values: np.ndarray, means: np.ndarray, given: _Given[np.ndarray]
+    ) -> dict[str, np.ndarray]:
+        """Fit series that share their forcing and their prior. ``values`` is overwritten."""
+        setting, shape = self.setting, np.array(self.setting.shape)
+        design, updater = _design(setting, given.forcing), _updater(setting, self.local, *given)
+        mean, covariance, factor, weight, doubt = updater(means)
+        line, tcr = mean @ design.line, setting.basis.transient(shape)
+        forms = np.column_stack([design.line[:, :-1], tcr])
+        spreads = np.sqrt(np.tensordot(covariance, forms[:, None] * forms, 2))
+        error, prior_spread = spreads[:, :-1], np.sqrt(updater.prior.covariance @ tcr @ tcr)
+        series = self._series(values, mean, design) if "warming" in self.names else {}
+        return series | {
+            "coefficient": mean,
+            "covariance": covariance,
+            "noise_variance": factor[:, None] * setting.noise_variance,
+            "narrowing": 1 - spreads[:, -1] / np.exp(weight @ np.log(prior_spread)),
+            "q_error": np.zeros(len(values)),
+            "sensitivity": line[:, :-1],
+            "sensitivity_error": error,
+            "sensitivity_lower": line[:, :-1] - Z95 * error,
+            "sensitivity_upper": line[:, :-1] + Z95 * error,
+            "offset": line[:, -1],
+            "doubt": doubt,
+        }
+
+    def _series(
+        self, values: np.ndarray, mean: np.ndarray, design: _Design
+    ) -> dict[str, np.ndarray]:
+        basis, shape, *_, axis, grid = self.setting
+        misfit = mean[:, design.active] @ design.forced
+        # A record that misses 1850-1900 takes its level from the fit.
+        level, has_baseline = baseline_mean(values, axis, PREINDUSTRIAL)
+        if not has_baseline.all():
+            level = np.where(has_baseline, level, valid_mean(values - misfit))
+        values -= level[:, None]
+        response = basis.kind(np.tile(shape, (len(values), 1)), grid)
+        residual = response.filter.invert(np.subtract(values, misfit, out=misfit), out=misfit)
+        direct = mean[:, design.active] @ design.direct
+        direct += residual
+        return {"direct_response": direct, "residual": residual, "warming": values}
+
+
+@cached(8)
+def _design(setting: _Setting, forcing: np.ndarray) -> _Design:
+    basis, shape, *_, axis, grid = setting
+    columns, steps = basis.columns(forcing, np.array(shape)), to_steps(grid)
+    stop = axis.first - grid.first + axis.size
+    on_record = slice(stop - axis.size, stop)
+    regressors = np.column_stack([steps @ forcing[: len(basis.components)].T, np.ones(grid.size)])
+    slopes, steps = np.linalg.pinv(regressors[:stop], 1e-9).T, steps[:stop]
+    active = np.flatnonzero(columns.any(axis=1))
+    forced, direct = np.empty((2, len(active), axis.size))
+    line = np.zeros((len(columns), slopes.shape[1]))
+    # A few terms at a time, as the hours since 1850 are many.
+    for first in range(0, len(active), _TERMS_AT_ONCE):
+        some = slice(first, first + _TERMS_AT_ONCE)
+        paths = (steps @ columns[active[some]].T).T
+        causes = _response(setting).filter.take(slice(len(paths))).invert(paths)
+        forced[some], direct[some] = paths[:, on_record], causes[:, on_record]
+        line[active[some]] = causes @ slopes
+    seen, noise, rivals = _seen(setting, columns.shape[1])
+    return _Design(columns @ seen.T, active, forced, direct, line, noise, rivals)
+
+
+@cached(8)
+def _response(setting: _Setting) -> Response:
+    return setting.basis.kind(np.tile(setting.shape, (_TERMS_AT_ONCE, 1)), setting.grid)
+
+
+@cached(8)
+def _seen(setting: _Setting, n_years: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The map from years to the means that are fitted, and their noise and rivals."""
+    *_, timescales, variances, axis, grid = setting
+    if axis.per_year <= 1:
+        seen = to_steps(grid)[axis.first - grid.first :][: axis.size].toarray()
+    else:
+        seen = np.eye(n_years)[np.unique(axis.years) - ORIGIN]
+    noise = ArSum(np.array([timescales]), np.array([variances])).covariance(np.arange(n_years))[0]
+    return seen, seen @ noise @ seen.T, _curves(n_years) @ seen.T
+
+
+def _curves(n_years: int) -> np.ndarray:
+    """How idealised runs warm, in K: steadily, ever faster, or ever more slowly after a step."""
+    centuries = (np.arange(n_years) + 0.5) / 100
+    return np.array(
+        [3 * centuries, 0.3 * centuries**2, np.log(centuries), 2 * np.exp(-25 * centuries)]
+    )
+
+
+@cached(256)
+def _updater(
+    setting: _Setting,
+    local: np.ndarray,
+    forcing: np.ndarray,
+    populations: np.ndarray,
+    mean: np.ndarray,
+    covariance: np.ndarray,
+) -> Updater:
+    design = _design(setting, forcing)
+    prior = Populations(*populations).around(mean, covariance, local)
+    return Updater(design.means, design.noise, prior, design.rivals)

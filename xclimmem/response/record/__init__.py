@@ -1,0 +1,1 @@
+"""Fits to the record alone: least squares, and EEMD trends."""

@@ -1,0 +1,217 @@
+"""Which forcing caused the warming, and what would the series be without it?"""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+import xarray as xr
+
+from xclimmem.core.metadata import describe, difference, settings
+from xclimmem.core.series import Deseasonalize
+from xclimmem.core.time.axis import Period, along, as_period
+from xclimmem.forcing.components import COMPONENT, Forcing, components_of
+from xclimmem.forcing.steps import STEP, positions
+from xclimmem.modes import emd as modes
+from xclimmem.response.decomposition import decompose, integrate
+from xclimmem.response.model import component_names, kind_of, papers, require_model, time_of
+from xclimmem.response.parameters import Number
+from xclimmem.response.results.causes import (
+    CAUSE,
+    DOUBT,
+    Parts,
+    as_parts,
+    causes,
+    doubted,
+    usual_parts,
+)
+from xclimmem.response.results.projection import normal_point
+from xclimmem.response.scenario import Scenario
+
+_END = 2100
+_LEVELLED = ("prior", "regression")
+_RATE_YEARS = 10
+
+
+def attribute(
+    model: xr.Dataset,
+    forcing: Forcing,
+    *,
+    end: int | None = None,
+    period: Period | None = None,
+    parts: Parts | None = None,
+    confidence: float = 0.9,
+) -> xr.Dataset:
+    """Split the forced warming above 1850–1900 by the forcing that causes it, with ranges.
+
+    Parameters
+    ----------
+    end
+        The last year: by default 2100, or the forcing's if that is earlier.
+    period
+        A first and a last year. Gives their mean in place of the series, and the rate.
+    parts
+        Finer variables of the forcing, which respond as the component that holds them does, as
+        in ``{"anthropogenic": ["co2", "ch4"]}``. The rest is ``"other anthropogenic"``. Parts
+        that overlap are refused.
+    confidence
+        The probability between each ``_lower`` and ``_upper``.
+
+    Returns
+    -------
+    Dataset
+        Along ``cause``, an assessment's table: ``warming`` and, for a period, its ``rate`` per
+        decade over those years (the last ten, if they are fewer), both with ranges. The causes
+        are ``total``, the fit's components and their parts: by default ``wmghg``, ``aerosol`` and
+        ``other anthropogenic``. Along ``component``, terms that add up to ``fism.project``:
+        ``forced`` with its range and, along time, ``direct_response`` and ``memory_response``.
+        They are the fit's components, split only by ``parts``, and then any ``"offset"`` that a
+        preset or a published model adds. ``status``.
+
+    Examples
+    --------
+    >>> years = np.arange(1850, 2025)
+    >>> gases = xr.DataArray(4 * ((years - 1850) / 175) ** 3, {"time": years})
+    >>> erf = xr.Dataset({"anthropogenic": 0.75 * gases, "wmghg": gases, "aerosol": -0.25 * gases})
+    >>> tas = 0.5 * erf.anthropogenic + np.random.default_rng(0).normal(0, 0.1, 175)
+    >>> fit = tas.assign_attrs(units="K").fism.fit(erf, components=["anthropogenic"])
+    >>> found = fit.fism.attribute(erf, period=(2015, 2024))
+    >>> found.warming.sel(cause="anthropogenic").round(1).item()
+    1.4
+    """
+    z, model = normal_point(confidence), require_model(model)
+    if period is not None:
+        scenario, period = Scenario.over(model, forcing, period), as_period(period, "period")
+    else:
+        scenario = Scenario.of(model, forcing, _last_year(model, forcing) if end is None else end)
+    model, fitted = scenario.model, component_names(model) or ["forcing"]
+    chosen = as_parts({} if parts is None else parts, fitted, forcing)
+    split = {**usual_parts(fitted, forcing), **chosen}
+    summands = [
+        name
+        for whole in fitted
+        for name in ([*chosen[whole], f"other {whole}"] if whole in chosen else [whole])
+    ]
+    # A least-squares fit's offset is made of the components' own levels alone.
+    offset = model.attrs["kernel"] == "truncated" or model.attrs["fitting"] not in _LEVELLED
+    summands += ["offset"] * offset
+
+    respond = partial(_responses, scenario, causes(scenario, split), fitted, split, offset)
+    found, terms = respond(None if period is None else scenario.mean_weights(period))
+    terms = terms.sel({CAUSE: summands}).rename({CAUSE: COMPONENT})
+    result = _ranged(terms, "forced", z) | _ranged(found, "warming", z)
+    if period is None:
+        result["direct_response"] = terms.direct
+        result["memory_response"] = (terms["mean"] - terms.direct).drop_attrs(deep=False)
+        result["memory_response"].attrs = difference("memory response", model.offset)
+    else:
+        rate = respond(_slope_weights(scenario, period))[0]
+        rate["mean"].attrs = difference("rate of forced warming", model.offset, "(10 year)-1")
+        result |= _ranged(rate, "rate", z)
+    worst = found.status.max(CAUSE).assign_attrs(found.status.attrs)
+    attributed = xr.Dataset({name: v.variable for name, v in (result | {"status": worst}).items()})
+    attributed = attributed.assign_coords(found.coords).assign_coords({COMPONENT: summands})
+    attributed[CAUSE].attrs = describe("cause of warming", None)
+    attributed[COMPONENT].attrs = describe("forcing component", None)
+    options = {"time_dimension": scenario.grid.dim} if period is None else {"period": period}
+    cite = papers(kind_of(model), model.attrs["fitting"])
+    attrs = settings(cite=cite, kernel=model.attrs["kernel"], confidence=confidence, **options)
+    return attributed.assign_attrs(attrs)
+
+
+def _last_year(model: xr.Dataset, forcing: Forcing) -> int:
+    dim = time_of(model)[1].dim
+    given = along(components_of(forcing, component_names(model)), dim)
+    if dim not in given.dims:
+        return _END
+    times, half_step = positions(given, dim)
+    return min(_END, int(times.max() + half_step + 1e-3) - 1)
+
+
+def _slope_weights(scenario: Scenario, period: Period) -> xr.DataArray:
+    """The weights that give a least-squares trend per decade; NaN if it rests on one step."""
+    grid = scenario.grid
+    window = grid.window((min(period[0], period[1] + 1 - _RATE_YEARS), period[1]))
+    centred, weights = grid.decimal[window] - grid.decimal[window].mean(), np.zeros(grid.size)
+    weights[window] = 10 * centred / (centred @ centred) if len(centred) > 1 else np.nan
+    return xr.DataArray(weights, dims=STEP)
+
+
+def _responses(
+    scenario: Scenario,
+    shares: xr.DataArray,
+    fitted: list[str],
+    parts: Parts,
+    has_offset: bool,
+    weights: xr.DataArray | None,
+) -> tuple[xr.Dataset, xr.Dataset]:
+    """The response to each cause, after that to all of them; and the same without that total."""
+    found, whole = scenario.linear(weights, shares), scenario.linear(weights)
+
+    def joined(*some: xr.Dataset) -> xr.Dataset:
+        both = xr.concat(some, CAUSE, coords="minimal", compat="override")
+        return both.transpose(*found["mean"].dims)
+
+    if DOUBT in found[CAUSE]:
+        # The record fixes the total, so what natural forcing may lack, human forcing gains.
+        doubt, found = found["mean"].sel({CAUSE: DOUBT}, drop=True), found.drop_sel({CAUSE: DOUBT})
+        shared = found[CAUSE].isin(doubted(fitted, parts))
+        found["spread"] = (found.spread**2 + shared * doubt**2) ** 0.5
+    if has_offset:
+        values = [name for name in ("mean", "direct") if name in found]
+        summed = found[values].sel({CAUSE: fitted}).sum(CAUSE, skipna=False)
+        offset = whole.assign(whole[values] - summed).assign(spread=0 * whole.spread)
+        found = joined(found, offset.expand_dims({CAUSE: ["offset"]}))
+    others = found.drop_sel({CAUSE: "total"}, errors="ignore")
+    return joined(whole.expand_dims({CAUSE: ["total"]}), others), found
+
+
+def _ranged(found: xr.Dataset, name: str, z: float) -> dict[str, xr.DataArray]:
+    mean, ranged = found["mean"], {name: found["mean"]}
+    for end, reach in (("lower", -z), ("upper", z)):
+        attrs = mean.attrs | {"long_name": f"{end} end of {mean.attrs['long_name']}"}
+        ranged[f"{name}_{end}"] = (mean + reach * found.spread).drop_attrs(deep=False)
+        ranged[f"{name}_{end}"].attrs = attrs
+    return ranged
+
+
+def detrend(
+    x: xr.DataArray,
+    q: Number | None = None,
+    *,
+    trials: int = 100,
+    noise: float = 0.2,
+    seed: int = 0,
+    deseasonalize: Deseasonalize = True,
+    dim: str = "time",
+) -> xr.Dataset:
+    """Rebuild a series without the EEMD trend of its direct response (Yuan et al. 2022, Fig. 1c).
+
+    ``q`` and ``deseasonalize`` are as in ``fism.decompose``, the others as in ``memory.eemd``.
+
+    Returns
+    -------
+    Dataset
+        That of ``fism.decompose``, with ``direct_trend``, and ``detrended``: the anomaly that the
+        rest of the direct response would have caused.
+
+    Examples
+    --------
+    >>> years = np.arange(1850, 2020)
+    >>> noise = np.random.default_rng(0).normal(0, 0.05, 170)
+    >>> x = xr.DataArray(((years - 1850) / 170) ** 3 + noise, {"time": years})
+    >>> bool(abs(x.fism.detrend(0.4, trials=4).detrended[-30:].mean()) < 0.3)
+    True
+    """
+    parts = decompose(x, q, deseasonalize=deseasonalize, dim=dim)
+    options: dict[str, Any] = {"trials": trials, "noise": noise, "seed": seed}
+    sifted = modes.eemd(parts.direct_response, modes=False, deseasonalize=False, dim=dim, **options)
+    detrended = integrate(parts.direct_response - sifted.trend, parts.q, dim=dim)
+    parts["direct_trend"] = sifted.trend.variable
+    parts["direct_trend"].attrs = difference("trend of the direct response", x)
+    parts["detrended"] = detrended.variable
+    parts["detrended"].attrs = difference("anomaly without the trend of the direct response", x)
+    own = sifted.status.where(parts.q.notnull(), 0)
+    parts["status"] = parts.status.copy(
+        data=(parts.status | own).transpose(*parts.status.dims).data
+    )
+    return parts.assign_attrs(settings(**options))

@@ -1,0 +1,232 @@
+"""Forecast the next months and years: the forced response, and what the noise remembers."""
+
+import math
+from functools import partial
+from numbers import Real
+
+import numpy as np
+import xarray as xr
+
+from xclimmem.core.draws import series_keys
+from xclimmem.core.lazy.apply import Output, apply
+from xclimmem.core.metadata import settings
+from xclimmem.core.options import option
+from xclimmem.core.time.axis import TimeAxis, along
+from xclimmem.forcing.components import Forcing, components_of
+from xclimmem.forcing.extension import extend_forcing
+from xclimmem.forcing.steps import STEP, positions
+from xclimmem.prepare.anomalies import PREINDUSTRIAL, baseline_mean
+from xclimmem.response.model import require_model, time_of, warming_output
+from xclimmem.response.posterior import Posterior
+from xclimmem.response.results import continuation
+from xclimmem.response.results.projection import normal_point, with_samples
+from xclimmem.response.scenario import Scenario
+
+_YEARS = 10
+_TERM, _PAST = "forecast_term", "past_step"
+
+
+def forecast(
+    model: xr.Dataset,
+    forcing: Forcing,
+    *,
+    end: int | None = None,
+    confidence: float = 0.9,
+    n_samples: int = 0,
+    seed: int = 0,
+) -> xr.Dataset:
+    """Forecast warming above 1850–1900, from the end of the fit's record.
+
+    The record's departure from the forced response is noise with a fitted spectrum. The forecast
+    is its mean and spread given the last 20 years, on top of the forced response.
+
+    Parameters
+    ----------
+    forcing
+        As in ``fism.project``. One that ends too early is continued by its own trend, as in
+        ``xm.extend_forcing``.
+    end
+        The last year; by default ten years after the record's.
+    confidence
+        The share of outcomes between ``expected_lower`` and ``expected_upper``.
+    n_samples, seed
+        The number of realizations to draw, for ``fism.exceedance`` and ``fism.quantiles``.
+
+    Returns
+    -------
+    Dataset
+        ``expected`` and its range; ``forced``; ``status``; and ``realization`` along ``sample``, if
+        sampled. ``spread`` is the standard deviation of the record's next values. A record that
+        misses 1850–1900 has an uncertain level too, ``baseline_spread``, which the range and the
+        samples also hold. Time starts with the year of the first step to come. That year's
+        earlier steps hold the record, with no ``spread``, so that its mean can be taken.
+
+    Examples
+    --------
+    >>> years = np.arange(1850, 2025)
+    >>> erf = xr.DataArray(3 * ((years - 1850) / 175) ** 4, {"time": years})
+    >>> tas = 0.5 * erf + np.random.default_rng(0).normal(0, 0.1, 175)
+    >>> ahead = tas.assign_attrs(units="K").fism.fit(erf).fism.forecast(erf, end=2026)
+    >>> ahead.time.values.tolist(), ahead.spread.round(1).values.tolist()
+    ([2025, 2026], [0.1, 0.1])
+    """
+    z = normal_point(confidence)
+    if "warming" not in (model := require_model(model)):
+        raise ValueError("this model holds no record to go on from.\nUse x.fism.fit(forcing).")
+    record = time_of(model)[1]
+    first, dim = record.whole_years[1] + 1, record.dim
+    end = record.span[1] + _YEARS if end is None else end
+    if not isinstance(end, Real) or end % 1:
+        raise ValueError(f"end must be a year, not {end!r}.")
+    if end < first:
+        raise ValueError(
+            f"the record runs to {record.span[1]}, so a forecast cannot end in {end}.\n"
+            f"Fit fewer years, as in {option('period', (record.span[0], int(end) - 1))}."
+        )
+    scenario = Scenario.of(model, _reaching(forcing, end, record), end)
+    model, grid, warming = scenario.model, scenario.grid, scenario.record("warming")
+    fitted = scenario.apply(
+        _forced,
+        warming,
+        outputs={
+            "mean": Output(dims=(STEP,)),
+            "spread": Output(dims=(STEP,)),
+            "level": warming_output("standard deviation of the level of 1850–1900", model),
+        },
+        coords={STEP: np.arange(grid.size)},
+    )
+    ahead = grid.spanning((first, int(end)))
+    time = ahead.coords_like(time_of(model)[0])
+    paths = fitted["mean"], fitted.spread
+    names = {
+        "expected": "expected warming",
+        "expected_lower": "lower end of expected warming",
+        "expected_upper": "upper end of expected warming",
+        "forced": "forced warming",
+    }
+    outputs = {name: warming_output(text, model, dim, above=True) for name, text in names.items()}
+    outputs["spread"] = warming_output("standard deviation of the forecast", model, dim)
+    n_terms = len(continuation.noise_poles(grid))
+    result = apply(
+        partial(_forecast, grid=grid, n_ahead=ahead.size, z=z),
+        *paths,
+        warming,
+        fitted.level,
+        core=(STEP,),
+        outputs=outputs | {"variances": Output(dims=(_TERM,))},
+        coords={**time.variables, _TERM: np.arange(n_terms)},
+    )
+    result = result.assign(baseline_spread=fitted.level.variable, status=fitted.status.variable)
+    options = {"time_dimension": dim, "confidence": confidence}
+    if n_samples:
+        # Earlier steps have no bearing on the draws.
+        n_past = min(round(continuation.FITTED_YEARS * grid.per_year), grid.size - ahead.size)
+        recent = [x.isel({STEP: slice(-n_past - ahead.size, None)}) for x in (*paths, warming)]
+        shocks = apply(
+            partial(_shocks, grid=grid, n_past=n_past),
+            recent[2] - recent[0].variable,
+            result.variances,
+            core=(_TERM, STEP),
+            outputs={"shocks": Output(dims=(_PAST,))},
+            coords={_PAST: np.arange(n_past)},
+        ).shocks
+        drawn = apply(
+            partial(_draw, grid=grid, n_ahead=ahead.size),
+            *recent,
+            fitted.level,
+            result.variances,
+            shocks,
+            series_keys(model, seed),
+            core=(_TERM, _PAST, STEP),
+            outputs={"drawn": warming_output("warming", model, dim, above=True)},
+            coords=time,
+            n_samples=n_samples,
+        ).drawn
+        result, options["seed"] = with_samples(result, drawn), seed
+    result = result.drop_dims(_TERM)
+    return result.assign_attrs(settings(**options, cite=["delrioamador2019"]))
+
+
+def _reaching(forcing: Forcing, end: int, record: TimeAxis) -> Forcing:
+    """The forcing, continued by its trend if it stops before ``end``."""
+    if not isinstance(forcing, xr.Dataset):
+        components_of(forcing, None)
+    dim, end = record.dim, end + math.ceil(1 / record.per_year) - 1
+    forcing = along(forcing, dim)
+    if dim not in forcing.dims:
+        return forcing
+    times, half_step = positions(forcing, dim)
+    ends = times.max() + half_step
+    return forcing if ends > end + 0.999 else extend_forcing(forcing, "trend", end=end)
+
+
+def _forced(posterior: Posterior, record: np.ndarray) -> dict[str, np.ndarray]:
+    """The forced response, its error, and that of the level which it lends a late record."""
+    has_level = baseline_mean(record, posterior.response.grid, PREINDUSTRIAL)[1]
+    lent = ~np.isnan(record) & ~has_level[:, None]
+    variance = posterior.moments(lent / lent.sum(axis=1, keepdims=True).clip(1))[1]
+    return {"mean": posterior.path(), "spread": posterior.spread(), "level": np.sqrt(variance)}
+
+
+def _forecast(
+    forced: np.ndarray,
+    error: np.ndarray,
+    record: np.ndarray,
+    level: np.ndarray,
+    *,
+    grid: TimeAxis,
+    n_ahead: int,
+    z: float,
+) -> dict[str, np.ndarray]:
+    departure = record - forced
+    variances = continuation.noise_variances(departure, grid)
+    continuation.carry_on(departure, grid, variances, variance := np.zeros(departure.shape))
+    forced = forced[:, -n_ahead:]
+    expected = forced + departure[:, -n_ahead:]
+    spread = np.sqrt(variance[:, -n_ahead:] + _growth(error, record, n_ahead) ** 2) + 0 * forced
+    reach = z * np.hypot(spread, level[:, None])
+    return {
+        "expected": expected,
+        "expected_lower": expected - reach,
+        "expected_upper": expected + reach,
+        "spread": spread,
+        "forced": forced,
+        "variances": variances,
+    }
+
+
+def _shocks(
+    departure: np.ndarray, variances: np.ndarray, *, grid: TimeAxis, n_past: int
+) -> dict[str, np.ndarray]:
+    return {"shocks": continuation.surprises(departure[:, :n_past], grid, variances)}
+
+
+def _draw(
+    forced: np.ndarray,
+    error: np.ndarray,
+    record: np.ndarray,
+    level: np.ndarray,
+    variances: np.ndarray,
+    shocks: np.ndarray,
+    keys: np.ndarray,
+    samples: np.ndarray,
+    *,
+    grid: TimeAxis,
+    n_ahead: int,
+) -> dict[str, np.ndarray]:
+    from xclimmem.numerics.noise import streams
+
+    # Noise that knows nothing of the record, plus the forecast of its miss, is a conditional draw.
+    stream = streams.derive(keys, samples, 0)
+    total = forced + continuation.noise_draws(variances, grid, shocks, stream, forced.shape[1])
+    continuation.carry_on(miss := record - total, grid, variances)
+    normal = streams.normal(streams.derive(keys, samples, 1), 1)
+    unknown = np.hypot(_growth(error, record, n_ahead), level[:, None])
+    return {"drawn": total[:, -n_ahead:] + miss[:, -n_ahead:] + normal * unknown}
+
+
+def _growth(error: np.ndarray, record: np.ndarray, n_ahead: int) -> np.ndarray:
+    """The error that the forced response gains after the record. The noise holds the rest."""
+    last = continuation.last_known(record)[:, None]
+    gained = error[:, -n_ahead:] ** 2 - np.take_along_axis(error, last, axis=1) ** 2
+    return np.sqrt(gained.clip(0)) * (np.arange(record.shape[1])[-n_ahead:] > last)

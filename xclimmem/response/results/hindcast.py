@@ -1,0 +1,260 @@
+"""Train on one period and predict another, beside simpler and older methods."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+import numpy as np
+import xarray as xr
+
+from xclimmem.core.lazy.apply import Output
+from xclimmem.core.metadata import describe, difference, settings
+from xclimmem.core.series import Batch, along_time
+from xclimmem.core.status import Flag
+from xclimmem.core.time.axis import Period, TimeAxis, as_period, select_years
+from xclimmem.core.units import without_fahrenheit
+from xclimmem.forcing.reading import STEP, Forcing, check_scenario, with_scenario
+from xclimmem.prepare.anomalies import PREINDUSTRIAL, baseline_mean, valid_mean
+from xclimmem.response.calibration import Prior, chosen_components, fit
+from xclimmem.response.fitting import SERIES
+from xclimmem.response.kernels import kernel_named
+from xclimmem.response.model import has_prior, kind_of, papers
+from xclimmem.response.parameters import Number
+from xclimmem.response.presets import preset_named
+from xclimmem.response.prior import priors
+from xclimmem.response.results import hindcast_rivals as rivals
+from xclimmem.response.results import sampling
+from xclimmem.response.results.hindcast_range import with_noise
+from xclimmem.response.results.projection import normal_point, with_samples
+from xclimmem.response.scenario import Scenario
+from xclimmem.scaling.estimators.dfa import dfa
+
+PREDICTORS = ("fism", "no_record", "trend", "record_alone", "yuan2022", "linear", "two_box")
+# The seasonal cycle of the training period's last years is taken from the test period.
+_CYCLE_YEARS = 30
+
+
+def hindcast(
+    x: xr.DataArray,
+    forcing: Forcing,
+    *,
+    train: Period,
+    test: Period,
+    prior: Prior = "auto",
+    kernel: str | None = None,
+    global_record: xr.DataArray | xr.Dataset | None = None,
+    q: Number | None = None,
+    memory_length: Number | None = None,
+    components: Sequence[str] | None = None,
+    confidence: float = 0.9,
+    n_samples: int = 0,
+    seed: int = 0,
+    dim: str = "time",
+) -> xr.Dataset:
+    """Fit on the years ``train``, and predict the mean warming of the years ``test``.
+
+    A prediction uses nothing of the record but the training years. The truth is measured from the
+    record's own 1850–1900. The predictors are:
+
+    - ``fism``: ``fism.fit`` with the options given here.
+    - ``no_record``: the prior's mean, which is that of its climate models.
+    - ``trend``: the regression, across the prior, on the trend of the last 34 training years.
+    - ``record_alone``: the same kernel with no prior.
+    - ``yuan2022``: the preset.
+    - ``linear``: a regression on the forcing.
+    - ``two_box``: a regression on the forcing's response in the ``"boxes"`` kernel.
+
+    The second and the third are NaN for a variable that has no prior, such as rainfall, and the
+    others where the training years are too few for them. The shipped prior has seen CMIP6: to score
+    one of those models, pass a prior that was learned without its family.
+
+    Parameters
+    ----------
+    prior, kernel, global_record, q, memory_length, components
+        As in ``fism.fit``.
+    confidence
+        The probability between ``lower`` and ``upper``.
+    n_samples, seed
+        The number of draws of the ``fism`` prediction to add, as ``realization``. The range does
+        not depend on them.
+
+    Returns
+    -------
+    Dataset
+        ``true``; ``predicted`` and ``error`` (predicted less true) along ``predictor``; ``lower``
+        and ``upper``, the range of ``fism`` with the noise; ``status``. Steps that a series lacks
+        are left out of both means. A record without 1850–1900 takes its level from the fit, so its
+        ``error`` is only that of the warming since the training years.
+
+    Examples
+    --------
+    >>> years = np.arange(1850, 2101)
+    >>> erf = xr.DataArray(5 * ((years - 1850) / 250) ** 2, {"time": years})
+    >>> tas = 0.5 * erf + np.random.default_rng(0).normal(0, 0.1, 251)
+    >>> scored = tas.fism.hindcast(erf, train=(1850, 2020), test=(2081, 2100))
+    >>> bool(scored.lower < scored.true < scored.upper)
+    True
+    """
+    z = normal_point(confidence)
+    train, test = _periods(TimeAxis.of(x, dim).span, train, test)
+    x = with_scenario(without_fahrenheit(x), forcing)
+    check_scenario(chosen_components(forcing, components), x, test[1])
+    past, axis = select_years(x, train, dim), TimeAxis.of(x, dim)
+    fitted = partial(fit, past, forcing, components=components, period=train, dim=dim)
+    own = fitted(
+        prior=prior, kernel=kernel, global_record=global_record, q=q, memory_length=memory_length
+    ).drop_vars("direct_response")
+    driven = partial(Scenario.of, forcing=forcing, end=max(train[1], test[1], PREINDUSTRIAL[1]))
+    scenario, kernel = driven(own), own.attrs["kernel"]
+    truth = _truth(x, own, axis, test, scenario.grid)
+    ranged = with_noise(scenario, truth.weights, truth.noise_weights)
+    means = dict.fromkeys(PREDICTORS, ranged["mean"] * np.nan) | {"fism": ranged["mean"]}
+    means |= rivals.regressions(scenario, truth.weights)
+    for name, options in _rival_fits(forcing, train, kernel).items():
+        # The call is sound, as the first fit shows, but the years may be too few for a rival.
+        with suppress(ValueError):
+            rival = fitted(**_with_order(options, past, dim)).drop_vars(SERIES)
+            means[name] = rivals.line_mean(driven(rival), truth.weights)
+    if has_prior(learned := own if has_prior(own) else fitted(kernel=kernel)):
+        given = priors.require_prior(
+            prior if isinstance(prior, xr.Dataset) else priors.shipped(kernel)
+        )
+        local = global_record is not None
+        means |= rivals.baselines(
+            scenario if learned is own else driven(learned), truth.weights, given, x, local
+        )
+
+    each = [mean.variable + truth.level.variable for mean in means.values()]
+    predicted = xr.Variable.concat([v.transpose(*each[0].dims) for v in each], "predictor")
+    predicted, reach = predicted.transpose(..., "predictor"), z * ranged.spread.variable
+    above = partial(difference, like=x, baseline=PREINDUSTRIAL)
+    variables = {
+        "true": (truth.true.variable, above("true warming above 1850–1900")),
+        "predicted": (predicted, above("predicted warming above 1850–1900")),
+        "error": (predicted - truth.true.variable, difference("predicted less true warming", x)),
+        "lower": (each[0] - reach, above("lower end of the predicted warming")),
+        "upper": (each[0] + reach, above("upper end of the predicted warming")),
+        "status": (truth.status.variable, truth.status.attrs),
+    }
+    cite = papers(kind_of(own), own.attrs["fitting"])
+    result = xr.Dataset(
+        {name: (v.dims, v.data, attrs) for name, (v, attrs) in variables.items()},
+        ranged.coords.assign(predictor=("predictor", [*means], describe("predictor", None))),
+        settings(cite=cite, train=train, test=test, kernel=kernel, confidence=confidence),
+    )
+    if not n_samples:
+        return result
+    drawn = sampling.draw(
+        scenario,
+        n_samples=n_samples,
+        seed=seed,
+        sources=sampling.as_sources(None, own),
+        from_record=True,
+        weights=truth.weights,
+    )
+    drawn = drawn.copy(data=(drawn.variable + truth.level.variable).data)
+    return with_samples(result, drawn).assign_attrs(seed=seed)
+
+
+def _rival_fits(forcing: Forcing, train: Period, kernel: str) -> dict[str, dict[str, Any]]:
+    """The options of each other fit."""
+    first, last = preset_named("yuan2022").period or train
+    overlaps = min(last, train[1]) - max(first, train[0]) >= 50
+    paper: dict[str, Any] = {"preset": "yuan2022", "period": (first, last) if overlaps else train}
+    if "anthropogenic" in getattr(forcing, "data_vars", ()):
+        paper["components"] = None
+    return {"record_alone": {"prior": None, "kernel": kernel}, "yuan2022": paper}
+
+
+def _with_order(options: dict[str, Any], past: xr.DataArray, dim: str) -> dict[str, Any]:
+    """Hand a fit the q that it would measure, which spares it the work of q's error."""
+    preset = preset_named(options.get("preset"))
+    order = kernel_named(options.get("kernel", preset.kernel)).parameters.get("q")
+    if order is None or order.default is not None:
+        return options
+    return options | {"q": dfa(past, deseasonalize=preset.deseasonalize, dim=dim).q}
+
+
+def _periods(span: Period, train: Period, test: Period) -> tuple[Period, Period]:
+    """Check both against the record's years, and cut them to those."""
+    train, test = as_period(train, "train"), as_period(test, "test")
+    if test[0] <= train[1] and train[0] <= test[1]:
+        raise ValueError(f"train={train} and test={test} overlap.\nTest on other years.")
+    first, last = max(span[0], PREINDUSTRIAL[0]), span[1]
+    for name, period in {"train": train, "test": test}.items():
+        if period[0] > last or period[1] < first:
+            raise ValueError(
+                f"the record runs from {span[0]} to {span[1]}, outside {name}={period}."
+            )
+    return (max(train[0], first), min(train[1], last)), (max(test[0], first), min(test[1], last))
+
+
+def _truth(
+    x: xr.DataArray, model: xr.Dataset, axis: TimeAxis, test: Period, grid: TimeAxis
+) -> xr.Dataset:
+    """``true`` warming. A prediction of it is ``level`` plus the forced path summed by ``weights``.
+
+    Its noise is the record's, summed by ``noise_weights``.
+    """
+    return along_time(
+        partial(_measure, axis=axis, test=test, grid=grid),
+        x,
+        model.status,
+        axis.align(model.warming, "the fit"),
+        axis=axis,
+        outputs={
+            "true": Output(),
+            "level": Output(),
+            "weights": Output(dims=(STEP,)),
+            "noise_weights": Output(dims=(STEP,)),
+        },
+        tolerate=Flag.CONSTANT,
+        coords={STEP: np.arange(grid.size)},
+    )
+
+
+def _measure(
+    batch: Batch,
+    status: np.ndarray,
+    warming: np.ndarray,
+    *,
+    axis: TimeAxis,
+    test: Period,
+    grid: TimeAxis,
+) -> dict[str, np.ndarray]:
+    tested, season = axis.window(test), axis.season.clip(max=max(axis.n_seasons, 1) - 1)
+    batch.reject(~np.isfinite(batch.values[:, tested]).any(axis=1), Flag.TOO_SHORT)
+    anomaly = batch.values - _climate(batch.values - warming, axis, season).take(season, axis=1)
+    # A fit to later years only estimates the level of 1850-1900. The record may know it.
+    level, has_level = baseline_mean(anomaly, axis, PREINDUSTRIAL)
+
+    def mean_weights(values: np.ndarray, period: Period) -> np.ndarray:
+        window, weights = axis.window(period), np.zeros((len(values), grid.size))
+        known, start = np.isfinite(values[:, window]), axis.first - grid.first + window.start
+        weights[:, start : start + known.shape[1]] = known / known.sum(axis=1, keepdims=True)
+        return weights
+
+    weights, reference = mean_weights(anomaly, test), mean_weights(anomaly, PREINDUSTRIAL)
+    late = ~has_level
+    reference[late] = mean_weights(warming[late], (PREINDUSTRIAL[0], grid.span[1]))
+    noise_weights = weights - reference
+    weights[late] = noise_weights[late]
+    return {
+        "true": valid_mean(anomaly[:, tested]) - np.where(late, 0, level),
+        "level": np.where(late, valid_mean(warming), 0),
+        "weights": weights,
+        "noise_weights": noise_weights,
+        "status": status,
+    }
+
+
+def _climate(removed: np.ndarray, axis: TimeAxis, season: np.ndarray) -> np.ndarray:
+    """The baseline and cycle that a fit took from each season, in its last years."""
+    from scipy.sparse import csr_array
+
+    from xclimmem.numerics.averages import mapped
+
+    recent = rivals.last_years(removed, axis, _CYCLE_YEARS)
+    seasons = csr_array((np.ones(axis.size), (season, np.arange(axis.size))))
+    return mapped(np.where(recent, removed, 0), seasons) / mapped(recent, seasons)

@@ -1,0 +1,67 @@
+"""The range of a hindcast: the error of the forced response, and the record's noise."""
+
+import numpy as np
+import xarray as xr
+
+from xclimmem.core.lazy.apply import Output
+from xclimmem.numerics.bayes.mixture import times_precision
+from xclimmem.numerics.noise.processes import ArSum, lag_products
+from xclimmem.numerics.sharing import distinct
+from xclimmem.prepare.anomalies import valid_mean
+from xclimmem.response.annual import annual_means
+from xclimmem.response.model import has_prior
+from xclimmem.response.posterior import Posterior, moments_of
+from xclimmem.response.prior.priors import NOISE_TERM
+from xclimmem.response.scenario import Scenario
+
+
+def with_noise(
+    scenario: Scenario, weights: xr.DataArray, noise_weights: xr.DataArray
+) -> xr.Dataset:
+    """The ``mean`` of a sum of the forced path, and its ``spread`` with a sum of the noise."""
+    model, outputs = scenario.model, {"mean": Output(), "spread": Output()}
+    given = weights, noise_weights
+    if not has_prior(model):
+        return scenario.apply(_record_alone, *given, scenario.record("residual"), outputs=outputs)
+    noise, record = (model.noise_timescale, model.noise_variance), scenario.record("warming")
+    return scenario.apply(_updated, *given, record, noise, outputs=outputs, core=[NOISE_TERM])
+
+
+def variance_of(weights: np.ndarray, noise: ArSum) -> np.ndarray:
+    """The variance of each row's noise, summed with weights that add up to zero."""
+    return -np.vecdot(lag_products(weights), noise.variogram(weights.shape[1]))
+
+
+def _updated(
+    posterior: Posterior,
+    weights: np.ndarray,
+    noise_weights: np.ndarray,
+    record: np.ndarray,
+    noise: tuple[np.ndarray, np.ndarray],
+) -> dict[str, np.ndarray]:
+    """The fit took part of the noise for forced warming, so the two errors are correlated."""
+    loadings, annual = posterior.loadings(weights), posterior.by_year(noise_weights)
+    mean, forced = moments_of(loadings, posterior.mean, posterior.covariance)
+    unforced = variance_of(annual, ArSum(*noise))
+    seen = posterior.by_year(np.isfinite(record)) >= posterior.response.grid.per_year / 2
+    shares = (noise[1] / noise[1].sum(axis=1, keepdims=True)).round(9)
+    echo, groups = np.zeros(annual.shape), distinct(noise[0], shares)
+    for first, rows in zip(groups.first, groups.rows(), strict=True):
+        if np.isfinite(shares[first]).all():
+            shape = ArSum(noise[0][[first]], shares[[first]]).covariance(np.arange(len(seen[0])))
+            echo[rows] = times_precision(annual[rows] @ shape[0], seen[rows], shape[0])
+    taken = posterior.covariance @ (posterior.columns @ echo[..., None])
+    # The posterior is a mixture, for which this covariance is only close.
+    shared = np.minimum(np.vecdot(loadings, taken[..., 0]), 0.99 * np.sqrt(forced * unforced))
+    return {"mean": mean, "spread": np.sqrt(forced + unforced - 2 * shared)}
+
+
+def _record_alone(
+    posterior: Posterior, weights: np.ndarray, noise_weights: np.ndarray, residual: np.ndarray
+) -> dict[str, np.ndarray]:
+    """The noise is residuals that pass through the kernel, and are independent between years."""
+    response, (mean, forced) = posterior.response, posterior.moments(weights)
+    annual = annual_means(residual, response.grid)
+    power = valid_mean((annual - valid_mean(annual)[:, None]) ** 2) * max(response.grid.per_year, 1)
+    reach = response.respond(np.nan_to_num(noise_weights[:, ::-1]))
+    return {"mean": mean, "spread": np.sqrt(forced + power * np.vecdot(reach, reach))}

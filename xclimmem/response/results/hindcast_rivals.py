@@ -1,0 +1,139 @@
+"""The simpler predictors that a hindcast shows beside the fit."""
+
+from functools import partial
+
+import numpy as np
+import xarray as xr
+
+from xclimmem.core.lazy.apply import Output, apply
+from xclimmem.core.time.axis import TimeAxis
+from xclimmem.forcing.reading import COMPONENT, STEP, components_of
+from xclimmem.numerics.noise.processes import ArSum
+from xclimmem.numerics.sharing import distinct
+from xclimmem.response.drivers import Reader
+from xclimmem.response.kernels.base import Response
+from xclimmem.response.kernels.boxes import Boxes
+from xclimmem.response.model import by_component, component_names, kind_of
+from xclimmem.response.posterior import Posterior
+from xclimmem.response.prior.priors import NOISE_TERM, POPULATION, Populations, populations_of
+from xclimmem.response.record.lines import direct_response
+from xclimmem.response.results.continuation import last_known
+from xclimmem.response.results.hindcast_range import variance_of
+from xclimmem.response.scenario import Scenario
+
+_TREND_YEARS = 34
+# Populations that are this much less likely than another only catch records unlike any model.
+_RARE = 0.1
+
+
+def baselines(
+    scenario: Scenario, weights: xr.DataArray, prior: xr.Dataset, x: xr.DataArray, local: bool
+) -> dict[str, xr.DataArray]:
+    """The prior's mean of a sum of the forced path, and the same given the record's last trend."""
+    model = scenario.model
+    found = scenario.apply(
+        partial(_baselines, mean=prior.coefficient.values, covariance=prior.covariance.values),
+        weights,
+        scenario.record("warming"),
+        populations_of(prior, x, local),
+        (model.noise_timescale, model.noise_variance),
+        outputs={"no_record": Output(), "trend": Output()},
+        core=[NOISE_TERM, "field", POPULATION],
+    )
+    return {name: found[name] for name in ("no_record", "trend")}
+
+
+def line_mean(scenario: Scenario, weights: xr.DataArray) -> xr.DataArray:
+    """A sum of the forced path of a fit to the record alone, without the work of its errors."""
+    model, kind = scenario.model, kind_of(scenario.model)
+    return apply(
+        partial(_line_mean, kind=kind, grid=scenario.grid),
+        (by_component(model.sensitivity), model.offset, scenario.drivers),
+        tuple(model[name] for name in kind.parameters),
+        weights,
+        core=(COMPONENT, STEP),
+        outputs={"mean": Output()},
+    )["mean"]
+
+
+def regressions(scenario: Scenario, weights: xr.DataArray) -> dict[str, xr.DataArray]:
+    """That sum from regressions of the record on the forcing, as it is and through two boxes."""
+    model, grid = scenario.model, scenario.grid
+    reader = Reader(model.drop_dims(COMPONENT, errors="ignore"), grid, grid.size, "the test", str)
+    found = apply(
+        partial(_regressions, grid=grid),
+        scenario.record("warming"),
+        reader.on_steps(components_of(scenario.forcing, component_names(model))),
+        weights,
+        core=(COMPONENT, STEP),
+        outputs={"linear": Output(), "two_box": Output()},
+    )
+    return {name: found[name] for name in ("linear", "two_box")}
+
+
+def last_years(values: np.ndarray, axis: TimeAxis, years: float) -> np.ndarray:
+    """Which values are valid, and among each row's last so many years that have any."""
+    last = axis.years[last_known(values)]
+    return np.isfinite(values) & (axis.years > last[:, None] - years)
+
+
+def _line_mean(
+    line: tuple[np.ndarray, ...],
+    shape: tuple[np.ndarray, ...],
+    weights: np.ndarray,
+    *,
+    kind: type[Response],
+    grid: TimeAxis,
+) -> dict[str, np.ndarray]:
+    direct = direct_response(*line)
+    path = kind(np.column_stack(shape), grid).warming(direct)
+    return {"mean": np.vecdot(path, weights)}
+
+
+def _regressions(
+    warming: np.ndarray, forcing: np.ndarray, weights: np.ndarray, *, grid: TimeAxis
+) -> dict[str, np.ndarray]:
+    known, values = np.isfinite(warming).astype(float), np.where(np.isnan(warming), 0, warming)
+    results = {name: np.empty(len(values)) for name in ("linear", "two_box")}
+    shape = [[parameter.default for parameter in Boxes.parameters.values()]] * forcing.shape[1]
+    boxes, groups = Boxes(np.array(shape), grid), distinct(forcing)
+    for first, some in zip(groups.first, groups.rows(), strict=True):
+        plain = forcing[first] - forcing[first, :, : boxes.n_baseline].mean(axis=1, keepdims=True)
+        for result, columns in zip(results.values(), (plain, boxes.warming(plain)), strict=True):
+            design = np.vstack([np.ones(grid.size), np.nan_to_num(columns)])
+            gram = np.tensordot(known[some], design[:, None] * design, (1, 2))
+            slopes = np.linalg.pinv(gram, hermitian=True) @ (values[some] @ design.T)[..., None]
+            result[some] = np.vecdot(slopes[:, 1:, 0], weights[some] @ columns.T)
+    return {name: np.where(known.any(axis=1), r, np.nan) for name, r in results.items()}
+
+
+def _baselines(
+    posterior: Posterior,
+    weights: np.ndarray,
+    warming: np.ndarray,
+    populations: np.ndarray,
+    noise: tuple[np.ndarray, np.ndarray],
+    *,
+    mean: np.ndarray,
+    covariance: np.ndarray,
+) -> dict[str, np.ndarray]:
+    grid = posterior.response.grid
+    recent = last_years(warming, grid, max(_TREND_YEARS, 2 / grid.per_year))
+    slope = recent * (grid.decimal - ((recent @ grid.decimal) / recent.sum(axis=1))[:, None])
+    rows = np.stack([posterior.loadings(weights), posterior.loadings(slope)], axis=1)
+    centre, scatter = np.empty((len(rows), 2)), np.empty((len(rows), 2, 2))
+    groups = distinct(populations)
+    for first, some in zip(groups.first, groups.rows(), strict=True):
+        table = Populations(*populations[first])
+        common = table._replace(weight=table.weight * (table.weight >= _RARE * table.weight.max()))
+        mixture = common.around(mean, covariance, covariance)
+        shares = mixture.weight / mixture.weight.sum()
+        apart = mixture.mean - shares @ mixture.mean
+        whole = np.tensordot(shares, mixture.covariance, 1) + (shares * apart.T) @ apart
+        centre[some] = rows[some] @ (shares @ mixture.mean)
+        scatter[some] = rows[some] @ whole @ rows[some].mT
+    surprise = (slope * np.where(recent, warming, 0)).sum(axis=1) - centre[:, 1]
+    gain = scatter[:, 0, 1] / (
+        scatter[:, 1, 1] + variance_of(posterior.by_year(slope), ArSum(*noise))
+    )
+    return {"no_record": centre[:, 0], "trend": centre[:, 0] + gain * surprise}

@@ -1,0 +1,178 @@
+"""Draw realizations of a projection: a forced response from the posterior, and resampled noise."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import partial
+from typing import Generic, NamedTuple, TypeVar
+
+import numpy as np
+import xarray as xr
+
+from xclimmem import numerics
+from xclimmem.core.draws import series_keys
+from xclimmem.core.lazy.apply import Output
+from xclimmem.core.time.axis import TimeAxis
+from xclimmem.forcing.reading import STEP
+from xclimmem.numerics.sharing import Groups, by_series
+from xclimmem.prepare.anomalies import PREINDUSTRIAL, baseline_mean, valid_mean
+from xclimmem.response.annual import ORIGIN
+from xclimmem.response.model import time_of, warming_output
+from xclimmem.response.posterior import Posterior
+from xclimmem.response.presets import Preset, preset_named, preset_of
+from xclimmem.response.results.continuation import carry_on, noise_variances
+from xclimmem.response.scenario import Scenario
+
+T = TypeVar("T")
+
+SOURCES = preset_named(None).sources
+_POOL = "residual_step"
+
+
+def as_sources(sources: str | Collection[str] | None, model: xr.Dataset) -> tuple[str, ...]:
+    """Check the ``sources`` option."""
+    if sources is None:
+        return preset_of(model).sources
+    names = [sources] if isinstance(sources, str) else list(sources)
+    if not names or set(names) - set(SOURCES):
+        raise ValueError(f"sources must name some of {list(SOURCES)}, not {sources!r}.")
+    return tuple(name for name in SOURCES if name in names)
+
+
+def draw(
+    scenario: Scenario,
+    *,
+    n_samples: int,
+    seed: int,
+    sources: Collection[str],
+    from_record: bool = False,
+    weights: xr.DataArray | None = None,
+) -> xr.DataArray:
+    """Realizations (…, sample, time), or only their sums with ``weights`` along ``model_step``."""
+    model, preset = scenario.model, preset_of(scenario.model)
+    residual = _residual(scenario)
+    record = scenario.record("warming") if from_record else None
+    time = (scenario.grid.dim,) if weights is None else ()
+    return scenario.apply(
+        _Sampler(frozenset(sources), preset),
+        _Draws(residual if "noise" in sources else None, record, weights, series_keys(model, seed)),
+        core=(_POOL,),
+        outputs={"drawn": warming_output("warming", model, *time, above=True)},
+        coords=scenario.time if time else None,
+        n_samples=n_samples,
+    ).drawn
+
+
+def variances(
+    scenario: Scenario, weights: xr.DataArray, *, n_samples: int, seed: int
+) -> xr.Dataset:
+    """The ``variance`` that each source gives to such a sum. Only the noise's takes samples."""
+    model = scenario.model
+    source = xr.Variable("source", list(SOURCES), {"long_name": "source of uncertainty"})
+    return scenario.apply(
+        partial(_variances, preset=preset_of(model), n_samples=n_samples),
+        _residual(scenario),
+        weights,
+        series_keys(model, seed),
+        core=(_POOL,),
+        outputs={"variance": Output(dims=("source",))},
+        coords={"source": source},
+    )
+
+
+def following(
+    record: np.ndarray,
+    best: np.ndarray,
+    grid: TimeAxis,
+    drawn: tuple[np.ndarray, Groups] | None = None,
+) -> np.ndarray:
+    """Paths that follow the record to its end and go on from there.
+
+    They are the ``best`` ones, or those ``drawn`` around them, with the series of each.
+    """
+    paths, (first, series) = drawn or (best, (slice(None), slice(None)))
+    departure = record[first] - best
+    variances = noise_variances(departure, grid)[series]
+    late = ~baseline_mean(departure, grid, PREINDUSTRIAL)[1][series]
+    departure = departure if drawn is None else record - paths
+    # A record that misses 1850-1900 has no level of its own, and takes that of each path.
+    if late.any():
+        departure -= np.nan_to_num(valid_mean(departure) * late)[:, None]
+    carry_on(departure, grid, variances)
+    return np.add(departure, paths, out=departure)
+
+
+def _residual(scenario: Scenario) -> xr.DataArray:
+    model, axis = scenario.model, time_of(scenario.model)[1]
+    # The paper resamples the years of its regression, and later ones as far as it projects.
+    last = max(scenario.grid.span[1], model.attrs.get("period", [0])[-1])
+    pool = axis.spanning((ORIGIN, last if preset_of(model).at_rest else axis.span[1]))
+    return scenario.record("residual", pool).rename({STEP: _POOL})
+
+
+def _noise(
+    preset: Preset,
+    pool: "numerics.noise.resampling.Pool",
+    rows: np.ndarray,
+    keys: np.ndarray,
+    grid: TimeAxis,
+    weights: np.ndarray | None = None,
+) -> np.ndarray:
+    if preset.resampling == "shuffle":
+        return numerics.noise.resampling.shuffle(pool, rows, keys, grid.size, weights)
+    return numerics.noise.resampling.blocks(pool, rows, keys, grid.size, grid.n_seasons, weights)
+
+
+def _streams(keys: np.ndarray, samples: np.ndarray) -> np.ndarray:
+    """Keys for the noise and for the rest, so that switching one off leaves the other alone."""
+    return numerics.noise.streams.derive(keys[:, None], samples[:, None], np.arange(2)).T
+
+
+def _variances(
+    posterior: Posterior,
+    residual: np.ndarray,
+    weights: np.ndarray,
+    keys: np.ndarray,
+    *,
+    preset: Preset,
+    n_samples: int,
+) -> dict[str, np.ndarray]:
+    pool, grid = numerics.noise.resampling.centred(residual), posterior.response.grid
+    influence, noise = posterior.response.influence(weights), np.full(len(keys), np.nan)
+    for row in np.flatnonzero(posterior.valid):
+        own, rows = _streams(keys[[row]], np.arange(n_samples))[0], np.full(n_samples, row)
+        noise[row] = _noise(preset, pool, rows, own, grid, influence[row].copy()).var()
+    found = posterior.variances(weights) | {"noise": noise}
+    return {"variance": np.column_stack([found[name] for name in SOURCES])}
+
+
+class _Draws(NamedTuple, Generic[T]):
+    residual: T | None
+    record: T | None
+    weights: T | None
+    keys: T
+
+
+@dataclass(frozen=True)
+class _Sampler:
+    sources: frozenset[str]
+    preset: Preset
+
+    def __call__(
+        self, posterior: Posterior, draws: _Draws[np.ndarray], samples: np.ndarray
+    ) -> dict[str, np.ndarray]:
+        if not posterior.valid.any():  # absent members cost nothing
+            return {"drawn": np.array(np.nan)}
+        noise_keys, keys = _streams(draws.keys, samples)
+        normals = numerics.noise.streams.normal(keys, len(posterior.sources))
+        total = posterior.path(posterior.draw(normals, self.sources))
+        response, groups = posterior.response, by_series(samples)
+        if draws.residual is not None:
+            pool = numerics.noise.resampling.centred(draws.residual[groups.first])
+            total += response.warming(
+                _noise(self.preset, pool, groups.group, noise_keys, response.grid)
+            )
+        if draws.record is not None:
+            total = following(
+                draws.record, posterior.mean_path(groups.first), response.grid, (total, groups)
+            )
+        return {"drawn": total if draws.weights is None else np.vecdot(total, draws.weights)}

@@ -1,0 +1,295 @@
+"""Read a projection: when does it cross a level, how likely is that, and what is its range?"""
+
+from collections.abc import Sequence
+from functools import partial
+from numbers import Integral
+
+import numpy as np
+import xarray as xr
+
+from xclimmem.core.containers import dated
+from xclimmem.core.lazy.apply import SAMPLE, Output, apply
+from xclimmem.core.metadata import describe, difference, settings
+from xclimmem.core.missing import screened
+from xclimmem.core.names import time_dim
+from xclimmem.core.options import option
+from xclimmem.core.series import Batch, along_time
+from xclimmem.core.status import STATUS, Flag
+from xclimmem.core.time.axis import Period, TimeAxis, as_period, select_years
+from xclimmem.core.units import without_fahrenheit
+from xclimmem.prepare.anomalies import PREINDUSTRIAL
+from xclimmem.prepare.baselines import baseline_of, on_baseline
+from xclimmem.response.results.passages import over_samples, passages, running_means
+from xclimmem.response.results.projection import normal_point
+
+Projection = xr.Dataset | xr.DataArray
+Levels = float | Sequence[float]
+
+
+def crossing(
+    projection: Projection,
+    levels: Levels,
+    *,
+    window: int = 20,
+    baseline: Period | None = PREINDUSTRIAL,
+    confidence: float = 0.9,
+) -> xr.Dataset:
+    """When the running mean of warming first reaches each level, peaks, and falls back.
+
+    A year is the middle of its window of whole years: 2031 for 2021–2040. A projection stands for
+    the record as far as that goes.
+
+    Parameters
+    ----------
+    projection
+        The result of ``fism.project``, a fit, or any series of temperature.
+    levels
+        Above the baseline, in K for temperatures.
+    window
+        The running mean's length in years. The IPCC uses 20.
+    baseline
+        A series on another baseline is moved to this one, or refused. None takes it as it is.
+    confidence
+        The share of the samples within each range.
+
+    Returns
+    -------
+    Dataset
+        Along ``level``: ``year``, which is NaN if no window reaches the level and −inf if the
+        first is already above it, and ``return_year``, from which on an overshoot stays below.
+        ``peak``, the highest mean, and ``peak_year``, NaN if warming still rises at the end.
+        ``status``. Where there are samples, each is their median, between its ``_lower`` and
+        ``_upper``, and ``probability`` is that of having crossed by each year along ``time``.
+
+    Examples
+    --------
+    >>> years = np.arange(1850, 2101)
+    >>> warming = xr.DataArray(1.7 * np.exp(-(((years - 2050) / 50) ** 2)), {"time": years})
+    >>> found = warming.fism.crossing(1.5)
+    >>> found.year.item(), found.return_year.item(), round(found.peak.item(), 2)
+    (2034.0, 2068.0, 1.68)
+    """
+    normal_point(confidence)
+    sampled = isinstance(projection, xr.Dataset) and "realization" in projection.data_vars
+    x = _variable(projection, *["realization"] if sampled else ["expected", "forced", "warming"])
+    x, axis = _measured(x, projection, baseline)
+    level, centres = _level(levels, x, baseline), _centres(axis.span, window)
+    outputs = {
+        "year": Output(describe("year of crossing the level"), ("level",)),
+        "return_year": Output(describe("year of falling back below the level"), ("level",)),
+        "peak": Output(level.attrs | {"long_name": "highest running mean of warming"}),
+        "peak_year": Output(describe("year of the highest running mean")),
+    }
+    result = along_time(
+        partial(passages, axis=axis, levels=level.values, centres=centres),
+        x,
+        axis=axis,
+        outputs=outputs,
+        coords={"level": level},
+        tolerate=Flag.CONSTANT,
+    )
+    if sampled:
+        ends = {
+            f"{name}_{end}": Output(
+                {**o.attrs, "long_name": f"{end} end of the range: {o.attrs['long_name']}"}, o.dims
+            )
+            for name, o in outputs.items()
+            for end in ("lower", "upper")
+        }
+        chance = Output(describe("probability of having crossed the level"), ("level", "time"))
+        result = apply(
+            partial(over_samples, centres=centres, confidence=confidence),
+            *(result[name] for name in (*outputs, "status")),
+            core=("level", SAMPLE),
+            outputs={**outputs, **ends, "probability": chance, "status": STATUS},
+            coords={"time": xr.Variable("time", centres, describe("year"))},
+        )
+    options = settings(window=window, baseline=baseline, confidence=confidence)
+    return result.assign_attrs(options | _cited(projection))
+
+
+def exceedance(
+    projection: Projection,
+    levels: Levels,
+    *,
+    period: Period | None = None,
+    window: int = 1,
+    baseline: Period | None = PREINDUSTRIAL,
+) -> xr.DataArray:
+    """The chance that some mean of ``window`` whole years within the period exceeds each level.
+
+    With a period of five years, ``window=1`` asks whether any of them does, and ``window=5``
+    whether their mean does. ``levels`` and ``baseline`` are as in `crossing`.
+
+    Parameters
+    ----------
+    projection
+        The result of ``fism.forecast`` or ``fism.project``, with samples.
+    period
+        By default all of its years. Samples of a period's mean are compared as they are.
+
+    Returns
+    -------
+    DataArray
+        The share of the samples, along ``level``. NaN for a series that lacks any of the years.
+
+    Examples
+    --------
+    >>> values = [[1.4, 1.55], [1.4, 1.45]]
+    >>> samples = xr.DataArray(values, {"time": [2030, 2031]}, ("sample", "time"))
+    >>> samples.fism.exceedance(1.5).item(), samples.fism.exceedance(1.5, window=2).item()
+    (0.5, 0.0)
+    """
+    x = _samples(projection)
+    if period is None and _time_of(projection) not in x.dims and baseline in (None, baseline_of(x)):
+        highest, period = x, projection.attrs.get("period")
+    else:
+        x, axis = _measured(x, projection, baseline)
+        period = _within(axis.whole_years if period is None else period, axis)
+        _centres(period, window)
+        highest = along_time(
+            partial(_highest, axis=axis, period=period, window=window),
+            x,
+            axis=axis,
+            outputs={"highest": Output()},
+            tolerate=Flag.CONSTANT,
+        ).highest
+    level = _level(levels, x, baseline)
+    above = (highest > xr.DataArray(level, {"level": level})).where(highest.notnull())
+    chance = above.mean(SAMPLE, skipna=False).rename("probability").drop_attrs(deep=False)
+    options = settings(period=period, window=window)
+    del options["Conventions"]
+    return chance.assign_attrs(
+        describe("probability of exceeding the level") | options | _cited(projection)
+    )
+
+
+def quantiles(
+    projection: Projection,
+    probabilities: float | Sequence[float] = (0.05, 0.5, 0.95),
+    *,
+    period: Period | None = None,
+) -> xr.DataArray:
+    """Quantiles of a projection's samples, at each step or of a period's mean.
+
+    On a lazy projection only a few series' samples are in memory at a time.
+
+    Returns
+    -------
+    DataArray
+        Along ``quantile``, above the samples' own baseline.
+
+    Examples
+    --------
+    >>> samples = xr.DataArray([[1.0], [2.0], [3.0]], {"time": [2050]}, ("sample", "time"))
+    >>> samples.fism.quantiles(0.5).item()
+    2.0
+    """
+    drawn = _samples(projection)
+    shares = _numbers(probabilities, "probabilities", "[0.05, 0.5, 0.95]")
+    if shares.min() < 0 or shares.max() > 1:
+        raise ValueError(f"probabilities lie from 0 to 1, not in per cent; got {probabilities}.")
+    dim = _time_of(projection)
+    attrs = difference("quantile of warming", drawn, baseline=baseline_of(drawn)) | _cited(
+        projection
+    )
+    drawn = screened(drawn, dim) if dim in drawn.dims else drawn
+    if period is not None:
+        period = _within(period, TimeAxis.of(drawn, dim))
+        drawn = select_years(drawn, period, dim).mean(dim, skipna=False)
+        attrs["period"] = list(period)
+    return apply(
+        partial(_quantiles, shares=shares),
+        drawn,
+        core=(SAMPLE,),
+        outputs={"warming": Output(attrs, ("quantile",))},
+        coords={"quantile": xr.Variable("quantile", shares, describe("quantile"))},
+    ).warming
+
+
+def _variable(projection: Projection, *names: str) -> xr.DataArray:
+    """The first of these variables that is there. A Dataset's are above 1850–1900 by default."""
+    projection = dated(projection)
+    if isinstance(projection, xr.DataArray):
+        return projection
+    name = next((name for name in names if name in projection.data_vars), None)
+    if name is None:
+        more = ", n_samples=1000" if "realization" in names else ""
+        raise ValueError(
+            f"this call needs a projection with {' or '.join(map(repr, names))}, and the input "
+            f"has {list(projection.data_vars)}.\nUse fit.fism.project(forcing{more}), or select "
+            "one series."
+        )
+    x = projection[name]
+    return x.assign_attrs({"baseline": list(PREINDUSTRIAL)} | x.attrs)
+
+
+def _samples(projection: Projection) -> xr.DataArray:
+    drawn = _variable(projection, "realization")
+    if SAMPLE not in drawn.dims:
+        raise ValueError(f"there is no {SAMPLE!r} dimension, only {list(drawn.dims)}.")
+    return drawn
+
+
+def _cited(projection: Projection) -> dict[str, str]:
+    return {key: value for key, value in projection.attrs.items() if key == "references"}
+
+
+def _time_of(projection: Projection) -> str:
+    return projection.attrs.get("time_dimension") or time_dim(projection) or "time"
+
+
+def _measured(
+    x: xr.DataArray, projection: Projection, baseline: Period | None
+) -> tuple[xr.DataArray, TimeAxis]:
+    """The series above the baseline, and its axis."""
+    axis, x = TimeAxis.of(x, _time_of(projection)), without_fahrenheit(x)
+    if axis.per_year < 1:
+        raise ValueError(f"means of whole years need steps of a year or less, not {axis.step}.")
+    if baseline is not None:
+        x = on_baseline(x, as_period(baseline, "baseline"), name="the series", dim=axis.dim)
+    return x, axis
+
+
+def _level(levels: Levels, like: xr.DataArray, baseline: Period | None) -> xr.Variable:
+    attrs = difference("level of warming", like, baseline=baseline or baseline_of(like))
+    return xr.Variable("level", _numbers(levels, "levels", "[1.5, 2.0]"), attrs)
+
+
+def _centres(years: Period, window: int) -> np.ndarray:
+    """The middle year of each window."""
+    n_years = years[1] - years[0] + 1
+    if not isinstance(window, Integral) or not 1 <= window <= n_years:
+        raise ValueError(f"window must be a whole number of years up to {n_years}, not {window!r}.")
+    return years[0] + window // 2 + np.arange(n_years - window + 1)
+
+
+def _within(period: Period, axis: TimeAxis) -> Period:
+    period, span = as_period(period, "period"), axis.whole_years
+    if period[0] < span[0] or period[1] > span[1]:
+        raise ValueError(
+            f"the projection runs from {span[0]} to {span[1]}, which does not cover the period "
+            f"{period[0]}–{period[1]}.\nProject with {option('end', period[1])}, or choose other "
+            "years."
+        )
+    return period
+
+
+def _numbers(values: float | Sequence[float], name: str, example: str) -> np.ndarray:
+    numbers = np.atleast_1d(values)
+    if (
+        numbers.ndim > 1
+        or not numbers.size
+        or numbers.dtype.kind not in "iuf"
+        or not np.isfinite(numbers).all()
+    ):
+        raise ValueError(f"{name} must be numbers, such as {example}, not {values!r}.")
+    return numbers.astype(float)
+
+
+def _highest(batch: Batch, *, axis: TimeAxis, period: Period, window: int) -> dict[str, np.ndarray]:
+    return {"highest": running_means(batch.values, axis, period, window).max(axis=1)}
+
+
+def _quantiles(values: np.ndarray, *, shares: np.ndarray) -> dict[str, np.ndarray]:
+    return {"warming": np.quantile(values, shares, axis=1).T}

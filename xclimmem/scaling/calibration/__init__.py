@@ -1,0 +1,1 @@
+"""What an estimator gives on noise of known memory."""

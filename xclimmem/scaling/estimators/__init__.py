@@ -1,0 +1,1 @@
+"""Estimators of α, and what they share."""

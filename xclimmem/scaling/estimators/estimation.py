@@ -1,0 +1,244 @@
+"""Any method's α for a batch of cleaned series: the scales, the slopes and the flags."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from xclimmem.core.series import Batch, Deseasonalize
+from xclimmem.core.status import Flag, flag_where
+from xclimmem.core.time.axis import TimeAxis
+from xclimmem.numerics.scaling.slopes import local_slopes
+from xclimmem.numerics.spans import Spans
+from xclimmem.scaling.calibration.sampling import Sampling, Setting, sampling
+from xclimmem.scaling.estimators.gaps import fluctuation_with_gaps
+from xclimmem.scaling.estimators.method import RUNGS, Method
+
+LEAST_RUNGS = 4
+_RUNG_LENGTHS = tuple(4 * rung for rung in (2, 3, 4, 5, *RUNGS))
+# The least years for removing a fixed cycle, and a changing one.
+_YEARS_FOR_CYCLE = (2, 12)
+# The rounding of single precision, in which most archives are stored.
+_ROUNDING = 1e-7
+_HIGHEST_DEGREE = 8
+# An F(s) below this share of the series' spread is rounding, and its logarithm means nothing.
+_NOTHING = 1e-11
+
+
+@dataclass
+class Group:
+    """Series that share their scales and their sampling distribution, and their results.
+
+    Attributes
+    ----------
+    rows
+        Their positions in the batch.
+    spread
+        For each, the factor from the simulated standard deviations to its own.
+    gain
+        The part of that factor that comes from correcting for gaps.
+    """
+
+    rows: np.ndarray
+    sampling: Sampling
+    spread: np.ndarray
+    gain: np.ndarray
+    fluctuation: np.ndarray
+    alpha: np.ndarray
+    cautions: np.ndarray
+
+    @classmethod
+    def of(
+        cls,
+        rows: np.ndarray,
+        table: Sampling,
+        fluctuation: np.ndarray,
+        spread: np.ndarray,
+        gain: np.ndarray,
+    ) -> Self:
+        """Fit F(s), and flag what fits badly."""
+        alpha, power_law, ar1 = table.fit(np.log(fluctuation))
+        most, margin = table.most_misfit * spread**2, table.ar1_margin(alpha) * spread**2
+        # White noise is AR(1) too, so the flag is kept for series that seem to have memory.
+        ar1_fits = table.seems_long(alpha, spread) & (ar1 < np.minimum(power_law + margin, most))
+        cautions = (
+            flag_where(alpha > 1, Flag.NON_STATIONARY)
+            | flag_where(power_law > most, Flag.NOT_POWER_LAW)
+            | flag_where(ar1_fits, Flag.AR1_FITS)
+        )
+        return cls(rows, table, spread, gain, fluctuation, alpha, cautions)
+
+    def take(self, which: np.ndarray) -> "Group":
+        """Some of the series."""
+        arrays = self.spread, self.gain, self.fluctuation, self.alpha, self.cautions
+        return Group(self.rows[which], self.sampling, *(array[which] for array in arrays))
+
+    @property
+    def setting(self) -> Setting:
+        """The scales, and all else that the calibration depends on."""
+        return self.sampling.setting
+
+    @property
+    def standard_error(self) -> np.ndarray:
+        """The standard deviation of the estimate of α."""
+        return self.spread * np.interp(self.alpha, self.sampling.mean, self.sampling.deviation)
+
+    @property
+    def local_alpha(self) -> np.ndarray:
+        """The slope of F(s) within an octave either side of each scale."""
+        return local_slopes(np.log(self.fluctuation), np.array(self.setting.scales))
+
+    def interval(
+        self, confidence: float, including: np.ndarray | None = None
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The true α that could have given the estimate, widened to include it, or other values."""
+        table, inside = self.sampling.either_kind, self.alpha if including is None else including
+        lower = table.bound(self.alpha, (1 + confidence) / 2, self.spread)
+        upper = table.bound(self.alpha, (1 - confidence) / 2, self.spread)
+        return np.minimum(lower, inside), np.maximum(upper, inside)
+
+
+@dataclass(frozen=True)
+class Estimator:
+    """A method with checked options. It leaves a batch as it finds it.
+
+    With `ladder`, each series uses those of the scales that suit its own length.
+    """
+
+    scales: tuple[int, ...]
+    ladder: bool
+    method: Method
+    seasons: int
+    deseasonalize: Deseasonalize
+
+    @classmethod
+    def using(
+        cls, method: Method, axis: TimeAxis, deseasonalize: Deseasonalize, scales: Any = None
+    ) -> Self:
+        """Check the options against a time axis."""
+        chosen = _ladder(axis, method) if scales is None else _as_scales(scales, axis, method)
+        return cls(chosen, scales is None, method, axis.n_seasons, deseasonalize)
+
+    def __call__(self, batch: Batch) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Each series' α, the standard deviation of that estimate, and its flags."""
+        alpha, error = np.full((2, len(batch.values)), np.nan)
+        groups, flags = self.measure(batch)
+        for group in groups:
+            alpha[group.rows], error[group.rows] = group.alpha, group.standard_error
+        return alpha, error, flags
+
+    def measure(self, batch: Batch) -> tuple[list[Group], np.ndarray]:
+        """The results of the series that have an α, and the flags that every series earns."""
+        flags = np.zeros(len(batch.values), np.int32)
+        flags[batch.usable], groups = Flag.TOO_SHORT, []
+        for rows, setting in self._settings(batch):
+            spans = Spans.of(batch.values, batch.start, batch.stop).take(rows)
+            holed, (gain, kept) = batch.n_valid[rows] < spans.lengths, np.ones((2, len(rows)))
+            fluctuation = np.empty((len(rows), len(setting.scales)))
+            if not holed.all():
+                whole = spans.take(~holed)
+                fluctuation[~holed] = self.method.fluctuation(whole, np.array(setting.scales))
+            if holed.any():
+                corrected = fluctuation_with_gaps(spans.take(holed), setting)
+                fluctuation[holed], gain[holed], kept[holed] = corrected
+            spread = gain * np.sqrt(setting.length / (kept * spans.lengths))
+            group = Group.of(rows, sampling(setting), fluctuation, spread, gain)
+            faults = faults_of(batch, group)
+            flags[rows] = np.where(faults, faults, group.cautions)
+            groups.append(group.take(faults == 0) if faults.any() else group)
+        return groups, flags
+
+    def _settings(self, batch: Batch) -> Iterator[tuple[np.ndarray, Setting]]:
+        """Sort the series that are long enough. All between two rungs share one simulation."""
+        seasons = self.seasons if self.deseasonalize else 1
+        changing = seasons > 1 and self.deseasonalize != "fixed"
+        edges = [*_RUNG_LENGTHS, *(years * seasons for years in _YEARS_FOR_CYCLE if seasons > 1)]
+        if self.ladder:
+            # Moderate gaps leave the scales alone: on other scales, a bent F(s) has another slope.
+            reach = np.minimum(batch.stop - batch.start, 1.5 * batch.n_valid)
+            counts = np.searchsorted(self.scales, reach // self.method.least_windows, "right")
+            counts[counts < LEAST_RUNGS] = 0
+        else:
+            counts = len(self.scales) * (batch.usable & (batch.n_valid >= self.scales[-1]))
+            edges.append(self.scales[-1])
+        edges.sort()
+        kinds = counts * len(edges) + np.searchsorted(edges, batch.n_valid, "right")
+        for kind in np.unique(kinds[counts > 0]).tolist():
+            count, above = divmod(kind, len(edges))
+            lengths = edges[above - 1], edges[above] - 1
+            setting = Setting(*lengths, self.scales[:count], self.method, seasons, changing)
+            yield np.flatnonzero(kinds == kind), setting
+
+
+def faults_of(batch: Batch, group: Group, times: np.ndarray | None = None) -> np.ndarray:
+    """Why a group's series have no α after all; 0 for those that have one."""
+    faults = np.zeros(len(group.rows), np.int32)
+    least = group.fluctuation.min(axis=1) / batch.spread[group.rows]
+    rough = (least > 1e-3) & (group.alpha < group.setting.method.order + 0.5)
+    for i in np.flatnonzero(~rough):
+        if least[i] < _NOTHING or _is_polynomial(batch, group.rows[i], times):
+            faults[i] = Flag.CONSTANT
+        elif not np.isfinite(group.alpha[i]):
+            faults[i] = Flag.LONG_GAP
+    return faults
+
+
+def _is_polynomial(batch: Batch, row: int, times: np.ndarray | None) -> bool:
+    """Whether nothing but rounding is left about a polynomial, so that F(s) measures no noise."""
+    series = batch.values[row]
+    steps = np.flatnonzero(np.isfinite(series))
+    values = series[steps] - batch.mean[row]
+    steps = steps if times is None else times[steps]
+    position = 2 * (steps - steps[0]) / (steps[-1] - steps[0]) - 1
+    design = np.polynomial.legendre.legvander(position, min(_HIGHEST_DEGREE, len(steps) // 2))
+    rest = np.std(values - design @ np.linalg.lstsq(design, values, rcond=None)[0])
+    spread = batch.spread[row]
+    return bool(rest < min(_ROUNDING * (abs(batch.mean[row]) + spread), 1e-3 * spread))
+
+
+def _ladder(axis: TimeAxis, method: Method) -> tuple[int, ...]:
+    # Bare numbers have no weather, however closely they are spaced.
+    shortest = method.shortest(np.inf if axis.step.plain else axis.step.mean_days)
+    rungs = [rung for rung in method.rungs() if rung >= shortest]
+    least = method.least_windows * rungs[LEAST_RUNGS - 1]
+    if axis.size < least:
+        raise ValueError(
+            f"{method.name} needs at least {least} {axis.step} steps, and there are {axis.size}.\n"
+            "Use a longer record."
+        )
+    return tuple(rung for rung in rungs if method.least_windows * rung <= axis.size)
+
+
+def _as_scales(scales: Any, axis: TimeAxis, method: Method) -> tuple[int, ...]:
+    given = np.asarray(scales)
+    whole = given.dtype.kind in "iuf" and np.isfinite(given).all() and not (given % 1).any()
+    if given.ndim != 1 or not whole or len(set(given.tolist())) < 2:
+        raise ValueError(
+            f"scales must be two or more whole numbers of steps; got {scales!r}.\n"
+            "List them, as in scales=np.geomspace(12, 120, 10).round()."
+        )
+    if isinstance(scales, tuple) and len(scales) == 2:
+        raise ValueError(
+            f"scales lists every scale, so {scales} would be two of them, and no range.\n"
+            f"For that range, pass scales=np.geomspace({scales[0]}, {scales[1]}, 10).round()."
+        )
+    chosen = tuple(sorted({int(scale) for scale in given}))
+    if chosen[0] < method.least_scale:
+        raise ValueError(
+            f"{method.name} finds nothing in a window of {chosen[0]} steps.\n"
+            f"Use scales of at least {method.least_scale}."
+        )
+    if chosen[-1] > axis.size:
+        raise ValueError(
+            f"the scale {chosen[-1]} needs at least {chosen[-1]} steps, and there are "
+            f"{axis.size}.\nUse scales up to a quarter of the length, {axis.size // 4}."
+        )
+    return chosen
+
+
+def as_switch(value: Any, name: str) -> bool:
+    """Check that an option is True or False."""
+    if not isinstance(value, bool | np.bool_):
+        raise ValueError(f"{name} must be True or False; got {value!r}.")
+    return bool(value)

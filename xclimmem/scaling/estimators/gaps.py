@@ -1,0 +1,127 @@
+"""The fluctuation function of series with missing values.
+
+Every value keeps its place in time. Gaps are filled from their surroundings, and what the fill
+does to F(s) in long-memory noise of the same α is divided out. Gaps that lie apart each add their
+own effect, which is known exactly. Those that crowd each other, or take much of the record, are
+cut into simulated series.
+"""
+
+from functools import lru_cache
+
+import numpy as np
+
+from xclimmem import numerics
+from xclimmem.numerics.noise.processes import Arfima, simulate_arfima
+from xclimmem.numerics.spans import Spans
+from xclimmem.scaling.calibration.sampling import Setting, sampling
+from xclimmem.scaling.estimators.method import Method
+
+_ALPHAS = 0.1 + 0.2 * np.arange(9)
+# The effect of a longer gap is that of this one, with the scales stretched alike.
+_LONGEST_EXACT = 32
+# Up to these limits, the sum of the gaps' effects is within a few percent of their joint effect.
+_MOST_CROWDING = 0.06
+_MOST_SHARE = 0.35
+# Where a longer hole lies among the windows matters, unless the scales span this factor.
+_LONGEST_HOLE, _WIDE_SCALES = 1 / 7, 20
+_SHORT_GAP = 10
+_SURROGATE_STEPS = 2**15
+_SURROGATES = (16, 128)
+# Beyond these factors, F(s) or α would owe more to the model than to the data.
+_MOST_CORRECTION = 2.0
+_MOST_GAIN = 5.0
+
+
+def fluctuation_with_gaps(spans: Spans, setting: Setting) -> tuple[np.ndarray, ...]:
+    """F(s) of series with NaN; NaN where too little is left.
+
+    Also returns the factor by which the correction, which follows α, amplifies its noise; and the
+    share of a complete record's information that is kept.
+    """
+    method, scales, table = setting.method, np.array(setting.scales), sampling(setting)
+    filled = numerics.scaling.gaps.fill(spans)
+    result = method.fluctuation(filled.spans, scales)
+    rough, means = method.exponent(np.log(result), scales), table.expected(_ALPHAS)
+    shares, total = filled.shares, filled.shares.sum(axis=1)
+
+    # Half the log of the factor on F², as (series, α, scale).
+    ratios = np.ones((len(result), len(_ALPHAS), len(scales)))
+    for node in np.flatnonzero(shares.any(axis=0)):
+        gap = int(numerics.scaling.gaps.GAP_LENGTHS[node])
+        ratios += shares[:, node, None, None] * _effect(method, setting.scales, gap)
+    logs = np.log(ratios.clip(1e-3, None, ratios), out=ratios) / 2
+    seen = means + np.einsum("iak,k->ia", logs, table.weights)
+    below = (seen[:, 1:-1] <= rough[:, None]).sum(axis=1)
+    nodes = below[:, None] + [0, 1]
+    pair = logs[np.arange(len(result))[:, None], nodes]
+
+    crowded = (filled.crowding > _MOST_CROWDING) | (total > _MOST_SHARE)
+    if scales[-1] < _WIDE_SCALES * scales[0]:
+        holes = shares * (
+            spans.lengths[:, None] * _LONGEST_HOLE < numerics.scaling.gaps.GAP_LENGTHS
+        )
+        crowded |= holes.sum(axis=1) > _LONGEST_HOLE / 2
+    for row in np.flatnonzero(crowded):
+        missing = np.isnan(spans.flat[spans.offsets[row] :][: spans.lengths[row]]).tobytes()
+        pair[row] = [_simulated(method, setting.scales, missing, node) for node in nodes[row]]
+
+    low, high = (means[nodes] + np.einsum("iak,k->ia", pair, table.weights)).T
+    rise = np.maximum(high - low, 1e-9)
+    # The nodes of crowded gaps were chosen as if they lay apart, so α may lie beyond them.
+    reach = np.where(nodes == [0, len(_ALPHAS) - 1], [0, 1], [-1, 2]).T
+    share = ((rough - low) / rise).clip(*reach)[:, None]
+    effect = pair[:, 0] + share * (pair[:, 1] - pair[:, 0])
+    gain = np.maximum(1, np.diff(means)[below] / rise)
+    # Any fill smooths away periods of two or three steps.
+    largest = abs(effect[:, scales >= min(4, scales[-1])]).max(axis=1)
+    sound = (gain < _MOST_GAIN) & (largest < np.log(_MOST_CORRECTION))
+    # A gap that is short beside the scales costs no windows, unless there are very many.
+    within = (
+        numerics.scaling.gaps.GAP_LENGTHS / max(scales[0], _SHORT_GAP) + 2 * total[:, None] ** 2
+    )
+    kept = 1 - (shares * np.minimum(1, within)).sum(axis=1)
+    return np.where(sound[:, None], result * np.exp(-effect), np.nan), gain, kept
+
+
+@lru_cache(maxsize=512)
+def _effect(method: Method, scales: tuple[int, ...], gap: int) -> np.ndarray:
+    """The relative change of F² per share of the steps in gaps of one length, as (α, scale)."""
+    if gap <= _LONGEST_EXACT:
+        return _exact_effect(method, scales, gap)
+    ladder = (*(rung for rung in method.rungs() if rung < scales[-1]), scales[-1])
+    shrunk = np.array(scales) * _LONGEST_EXACT / gap
+    # At scales far below its length, a gap takes away all that its steps would have added.
+    known = _exact_effect(method, ladder, _LONGEST_EXACT)
+    return np.array([np.interp(shrunk, [0, *ladder], [-1, *row]) for row in known])
+
+
+@lru_cache(maxsize=64)
+def _exact_effect(method: Method, scales: tuple[int, ...], gap: int) -> np.ndarray:
+    size = method.least_windows * scales[-1]
+    whole = Arfima(_ALPHAS).variogram(size + 4 * gap)
+    change = numerics.scaling.gaps.variogram_change(whole, gap) / gap
+    both = np.vstack([change, whole[:, : size - 1]])
+    added, squares = np.split(np.array([method.expected_square(both, s) for s in scales]).T, 2)
+    return added / squares
+
+
+@lru_cache(maxsize=64)
+def _simulated(method: Method, scales: tuple[int, ...], gaps: bytes, node: int) -> np.ndarray:
+    """Half the log of the factor by which filling these gaps changes F² of simulated series."""
+    missing = np.frombuffer(gaps, bool)
+    whole = _surrogates(node, 2 ** len(missing).bit_length())[:, : len(missing)]
+    filled = numerics.scaling.gaps.fill(Spans.of(np.where(missing, np.nan, whole))).spans
+    after = (method.fluctuation(filled, np.array(scales)) ** 2).sum(axis=0)
+    return np.log(after / _squares(method, scales, len(missing), node)) / 2
+
+
+@lru_cache(maxsize=256)
+def _squares(method: Method, scales: tuple[int, ...], length: int, node: int) -> np.ndarray:
+    whole = Spans.of(_surrogates(node, 2 ** length.bit_length()), 0, length)
+    return (method.fluctuation(whole, np.array(scales)) ** 2).sum(axis=0)
+
+
+@lru_cache(maxsize=24)
+def _surrogates(node: int, size: int) -> np.ndarray:
+    rng, count = np.random.default_rng(0), int(np.clip(_SURROGATE_STEPS // size, *_SURROGATES))
+    return simulate_arfima(_ALPHAS[node], count // 2, 2 * size, rng).reshape(-1, size)

@@ -1,0 +1,76 @@
+"""Haar fluctuations as a `Method`, on even steps and on samples."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from xclimmem.numerics.noise.processes import lag_products
+from xclimmem.numerics.scaling.uneven_haar import Samples
+from xclimmem.numerics.spans import Spans
+from xclimmem.scaling.estimators.method import RUNGS, Method
+
+# These windows see the same periods as the shortest of DFA.
+LEAST_STEPS, _WEATHER_DAYS = 6, 80
+
+
+@dataclass(frozen=True)
+class Halves(Method):
+    """The scale times the Haar fluctuation, which gives it the slope α."""
+
+    name = "Haar"
+    order = 1
+    detrend: bool = True
+
+    def rungs(self) -> list[int]:
+        return sorted({2, 4, *(rung + rung % 2 for rung in RUNGS)})
+
+    def shortest(self, days: float) -> float:
+        return max(LEAST_STEPS, _WEATHER_DAYS / days)
+
+    def fluctuation(self, spans: Spans, scales: np.ndarray, accuracy: float = 1e-9) -> np.ndarray:
+        from xclimmem.numerics.scaling import haar
+
+        return scales * haar.fluctuation(spans, scales, self.detrend)
+
+    def idealised(self) -> Method:
+        return Halves(detrend=False)
+
+    def expected_square(self, variograms: np.ndarray, scale: int) -> np.ndarray:
+        half = scale // 2
+        weights = np.repeat([-scale / half, scale / half], half)
+        return variograms[:, : 2 * half - 1] @ -lag_products(weights)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class SampledHalves(Halves):
+    """The same for a series of fine steps that is first sampled at uneven times, as the data were.
+
+    Attributes
+    ----------
+    step
+        The length of those steps, in years.
+    points
+        Whether a sample is the value of one step, or else the mean of all that it stands for.
+    """
+
+    samples: Samples
+    step: float
+    points: bool
+
+    __eq__, __hash__ = object.__eq__, object.__hash__
+
+    @cached_property
+    def length(self) -> int:
+        """The number of fine steps that cover the samples."""
+        return int(np.ptp(self.samples.edges) / self.step) + 2
+
+    def fluctuation(self, spans: Spans, scales: np.ndarray, accuracy: float = 1e-9) -> np.ndarray:
+        fine, (times, edges) = spans.rows(), (self.samples.times, self.samples.edges)
+        if self.points:
+            values = fine[:, np.rint((times - times[0]) / self.step).astype(int)]
+        else:
+            ends, steps = (edges - edges[0, 0]) / self.step, np.arange(self.length + 1)
+            sums = np.array([np.interp(ends, steps, np.append(0, row.cumsum())) for row in fine])
+            values = (sums[:, 1] - sums[:, 0]) / (ends[1] - ends[0])
+        return scales * self.samples.fluctuation(values)

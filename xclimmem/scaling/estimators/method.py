@@ -1,0 +1,73 @@
+"""What an estimator of α has to supply. Its interval, gaps and flags are then shared."""
+
+from abc import ABC, abstractmethod
+from typing import ClassVar
+
+import numpy as np
+
+from xclimmem.numerics.scaling.slopes import slope_weights
+from xclimmem.numerics.spans import Spans
+
+# Four scales to the octave.
+RUNGS = tuple(round(10 * 2 ** (k / 4)) for k in range(-3, 120))
+
+
+class Method(ABC):
+    """A fluctuation function F(s) that grows as the scale to the power α.
+
+    F² must be quadratic in the series. A member is a frozen dataclass of its options, as
+    calibrations are kept by method.
+
+    Attributes
+    ----------
+    order
+        The slope of F(s) saturates at one above this.
+    least_windows
+        How many times a default scale must fit into the series.
+    """
+
+    name: ClassVar[str]
+    least_windows: ClassVar[int] = 4
+    order: int
+
+    @abstractmethod
+    def rungs(self) -> list[int]:
+        """The scales of an endless record, from the least that can be measured."""
+
+    @abstractmethod
+    def shortest(self, days: float) -> float:
+        """For a step of so many days, the scale below which weather or the step bend F(s)."""
+
+    @abstractmethod
+    def fluctuation(self, spans: Spans, scales: np.ndarray, accuracy: float = 1e-9) -> np.ndarray:
+        """F of finite series, as (series, scale), to a relative accuracy."""
+
+    @abstractmethod
+    def expected_square(self, variograms: np.ndarray, scale: int) -> np.ndarray:
+        """The mean of F²(scale) for each variogram. They reach over `least_windows` scales."""
+
+    def idealised(self) -> "Method":
+        """The method for which `expected_square` is exact. What this one adds is simulated."""
+        return self
+
+    def weights(self, scales: np.ndarray) -> np.ndarray:
+        """How the estimate of α changes with log F at each scale."""
+        return slope_weights(scales, np.ones(len(scales)))
+
+    def exponent(self, logs: np.ndarray, scales: np.ndarray) -> np.ndarray:
+        """The estimate of α for rows of log F."""
+        return np.einsum("ik,k->i", logs, self.weights(scales))
+
+    def bends(self, scales: np.ndarray) -> list[np.ndarray]:
+        """Departures of log F from a power law that the estimate allows for."""
+        return []
+
+    @property
+    def least_scale(self) -> int:
+        """The shortest window that a caller may ask for."""
+        return 2
+
+    @property
+    def covers_fgn(self) -> bool:
+        """Whether the interval is to hold for fractional Gaussian noise, as well as for ARFIMA."""
+        return True

@@ -1,0 +1,1 @@
+"""Tests that allow for memory."""

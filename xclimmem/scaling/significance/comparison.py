@@ -1,0 +1,194 @@
+"""Does a model have more memory than the observations?"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import xarray as xr
+
+from xclimmem.core.containers import series_of
+from xclimmem.core.labels import match
+from xclimmem.core.lazy.apply import Output
+from xclimmem.core.metadata import describe, settings
+from xclimmem.core.options import as_probability, option
+from xclimmem.core.series import Deseasonalize, along_time
+from xclimmem.core.time.axis import Period, TimeAxis, along, select_years
+from xclimmem.scaling.estimators.dfa import ALPHA, estimator
+from xclimmem.scaling.estimators.estimation import as_switch
+from xclimmem.scaling.forced import forced_on_grid, grid_of, on_grid
+from xclimmem.scaling.pairs import Cleaning, common_years
+from xclimmem.scaling.significance.excess import Options, excess_of_memory
+from xclimmem.scaling.significance.fdr import Field, with_fdr
+from xclimmem.scaling.significance.segments import SEGMENT, wants_segments
+
+Signal = xr.DataArray | xr.Dataset | None
+
+_PRESETS: dict[str | None, dict[str, bool]] = {
+    None: {"exact_reference": False},
+    "yuan2022": {"exact_reference": True},
+}
+_OUTPUTS = {
+    "alpha": ALPHA,
+    "reference_alpha": Output(describe("DFA exponent of the reference")),
+    "reference_lower": Output(describe("lower bound of the exponent of series like the reference")),
+    "reference_upper": Output(describe("upper bound of the exponent of series like the reference")),
+    "p_value": Output(describe("chance of as high an exponent with the reference's memory")),
+    "p_value_two_sample": Output(describe("chance of as high an excess with equal memory")),
+    "n_valid": Output(describe("number of steps in common"), dtype=np.int32),
+}
+
+
+def compare(
+    x: xr.DataArray,
+    reference: xr.DataArray | xr.Dataset,
+    *,
+    period: Period | None = None,
+    segments: bool | None = None,
+    forced: Signal | tuple[Signal, Signal] = None,
+    significance: float = 0.05,
+    fdr: Field = False,
+    preset: str | None = None,
+    order: int = 2,
+    scales: Sequence[int] | np.ndarray | None = None,
+    deseasonalize: Deseasonalize = True,
+    dim: str = "time",
+) -> xr.Dataset:
+    """Test whether each series has stronger memory than a reference, such as the observations.
+
+    Both exponents come from `dfa`, on the steps at which both series have a value. Their
+    difference is set against the sampling error of both.
+
+    Parameters
+    ----------
+    reference
+        Matched by label and by time step, in any calendar and any units.
+    period
+        A first and a last year to which to narrow the comparison.
+    segments
+        ``True`` ignores the dates of ``x``, cuts it into segments of the reference's length, and
+        tests their mean exponent. By default that is done for a run that is labelled as a control,
+        and for one of twice the reference's length that shares less than half of its years.
+    forced
+        A signal to subtract from both, as in `dfa`, or a pair: that of ``x`` and that of the
+        reference, either of which may be ``None``. With segments it is the reference's alone.
+    significance
+        The share of series with the reference's memory that lies beyond each bound.
+    fdr
+        As in `trend_test`.
+    preset
+        ``"yuan2022"`` gives the paper's test, which takes the reference's exponent as exact, and
+        so finds about 13% of equal pairs different at the 5% level.
+    order, scales, deseasonalize
+        As in `dfa`.
+
+    Returns
+    -------
+    Dataset
+        ``alpha`` and ``reference_alpha``. ``p_value``, one-sided, is below ``significance`` where
+        ``alpha`` exceeds ``reference_upper``, and as close to 1 where it is under
+        ``reference_lower``. ``p_value_two_sample`` is the default test, also under the preset.
+        ``n_valid``; ``status``; with ``fdr``, ``p_adjusted``; with segments, ``segment_alpha``.
+
+    References
+    ----------
+    Yuan et al. (2022), Fig. 4b.
+
+    Examples
+    --------
+    >>> noise = np.random.default_rng(0).normal(size=(2, 170))
+    >>> observed, run = xr.DataArray(noise, {"time": np.arange(1850, 2020)}, ("run", "time"))
+    >>> bool(run.cumsum("time").memory.compare(observed).p_value < 0.01)
+    True
+    """
+    significance = as_probability(significance, "significance", 0.05)
+    if preset not in (*_PRESETS,):
+        raise ValueError(f"the only preset is {option('preset', 'yuan2022')}; got {preset!r}.")
+    reference = series_of(along(reference, dim), None, dim)
+    if segments is None:
+        segments = wants_segments(x, reference, period, dim)
+    segments = as_switch(segments, "segments")
+    x, axis, grid = _periods(x, reference, period, segments, dim)
+    signals = _signals(forced, segments, x, reference, grid)
+    method = estimator(grid, deseasonalize, order, scales)
+    count = axis.size // grid.size
+    numbers = xr.Variable(SEGMENT, np.arange(count), describe("segment of the run"))
+    each = {"segment_alpha": Output(describe("DFA exponent of the segment"), (SEGMENT,))}
+    result = along_time(
+        partial(
+            excess_of_memory,
+            cleaning=Cleaning.of(x, reference, grid, deseasonalize),
+            method=method,
+            options=Options(
+                significance, segments=segments, sides=tuple(signals), **_PRESETS[preset]
+            ),
+        ),
+        x,
+        on_grid(reference, "the reference", x, grid),
+        *signals.values(),
+        axis=axis,
+        outputs=_OUTPUTS | (each if segments else {}),
+        coords={SEGMENT: numbers} if segments else None,
+    )
+    return with_fdr(result, fdr).assign_attrs(
+        settings(
+            period=grid.span,
+            segments=segments,
+            forced_removed=bool(signals),
+            significance=significance,
+            preset=preset,
+            order=order,
+            deseasonalize=deseasonalize,
+            step=axis.step,
+            cite=["kantelhardt2001", "yuan2022", *(["benjamini1995"] if fdr else [])],
+        )
+    )
+
+
+def _periods(
+    x: xr.DataArray, reference: xr.DataArray, period: Period | None, segments: bool, dim: str
+) -> tuple[xr.DataArray, TimeAxis, TimeAxis]:
+    """What is used of ``x``, its axis, and the grid on which it meets the reference."""
+    dated = ({} if segments else {"the data": x}) | {"the reference": reference}
+    advice = f"To compare whatever the dates, pass {option('segments', True)}."
+    years = common_years(dated, period, dim, "Choose another period." if segments else advice)
+    if not segments:
+        x = select_years(x, years, dim)
+        axis = TimeAxis.of(x, dim)
+        return x, axis, grid_of(axis)
+    if SEGMENT in x.dims:
+        raise ValueError(f"the input already has a {SEGMENT!r} dimension.\nRename it.")
+    axis, theirs = TimeAxis.of(x, dim), TimeAxis.of(select_years(reference, years, dim), dim)
+    # This refuses another step, but not steps that start elsewhere.
+    replace(axis, step=replace(axis.step, offset=theirs.step.offset)).align(
+        reference, "the reference"
+    )
+    if axis.size < theirs.size:
+        raise ValueError(
+            f"a segment takes the reference's {theirs.size} steps, and the data have {axis.size}."
+            f"\nUse less of the reference, with {option('period')}, or swap the two."
+        )
+    return x, axis, grid_of(theirs)
+
+
+def _signals(
+    forced: Signal | tuple[Signal, Signal],
+    segments: bool,
+    x: xr.DataArray,
+    reference: xr.DataArray,
+    grid: TimeAxis,
+) -> dict[str, xr.DataArray]:
+    """The signal to subtract on each side that has one."""
+    pair = forced if isinstance(forced, tuple | list) else (None if segments else forced, forced)
+    if len(pair) != 2:
+        raise ValueError("forced is one signal, or a pair: that of the data, and the reference's.")
+    if segments and pair[0] is not None:
+        raise ValueError(
+            "segments have no dates by which to match a signal.\nSubtract it from the data first."
+        )
+    signals = {}
+    for side, signal in zip(("ours", "theirs"), pair, strict=True):
+        if signal is not None:
+            aligned = forced_on_grid(signal, x, grid)
+            signals[side] = match(aligned, reference, "forced", skip=x.dims)
+    return signals
