@@ -24,9 +24,14 @@ _OPTIONS: dict[str, Any] = {
 def compiled(function: Function, **options: Any) -> Function:
     """Compile on first call, release the GIL, and keep the machine code on disk."""
     try:
-        return cast(Function, numba.njit(cache=True, **_OPTIONS, **options)(function))
+        return cast(Function, numba.njit(cache=True, **_OPTIONS | options)(function))
     except RuntimeError:  # neither the package's folder nor the user's cache can be written
-        return cast(Function, numba.njit(**_OPTIONS, **options)(function))
+        return cast(Function, numba.njit(**_OPTIONS | options)(function))
+
+
+def compiled_sums(function: Function) -> Function:
+    """As `compiled`, but sums may be reordered, so that LLVM can vectorise them."""
+    return compiled(function, fastmath={"contract", "nsz", "reassoc"})
 
 
 def kernel(function: Function) -> Function:

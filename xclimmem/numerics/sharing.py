@@ -27,10 +27,20 @@ class Groups(NamedTuple):
         return values if len(self.first) in (1, len(self.group)) else values[self.group]
 
 
+def is_broadcast(rows: np.ndarray) -> bool:
+    """Whether all rows are one row in memory, as an argument is that every series shares."""
+    return rows.strides[0] == 0
+
+
+def unbroadcast(rows: np.ndarray) -> np.ndarray:
+    """The rows, or only the first if that is `is_broadcast` to all."""
+    return rows[:1] if is_broadcast(rows) else rows
+
+
 def distinct(*arrays: np.ndarray) -> Groups:
     """Group the rows that are the same in each of these arrays."""
     own = np.arange(max(map(len, arrays)))
-    varying = [a.reshape(len(a), -1).view(f"u{a.itemsize}") for a in arrays if a.strides[0]]
+    varying = [a.reshape(len(a), -1).view(f"u{a.itemsize}") for a in arrays if not is_broadcast(a)]
     varying = [bits for bits in varying if (bits[-1] != bits[0]).any() or (bits != bits[0]).any()]
     if not varying:
         return Groups(own[:1], 0 * own)
@@ -70,7 +80,7 @@ def cached(size: int) -> Callable[[Callable[..., Result]], Callable[..., Result]
 
     def decorate(function: Callable[..., Result]) -> Callable[..., Result]:
         @functools.lru_cache(size)
-        def cached(*args: Hashable) -> Result:
+        def by_value(*args: Hashable) -> Result:
             return function(
                 *(
                     np.ndarray(a.shape, a.dtype, a.content) if isinstance(a, _Frozen) else a
@@ -80,7 +90,7 @@ def cached(size: int) -> Callable[[Callable[..., Result]], Callable[..., Result]
 
         @functools.wraps(function)
         def call(*args: Hashable | np.ndarray) -> Result:
-            return cached(
+            return by_value(
                 *(
                     _Frozen(a.tobytes(), a.dtype, a.shape) if isinstance(a, np.ndarray) else a
                     for a in args
