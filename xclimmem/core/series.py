@@ -31,49 +31,44 @@ class Batch:
     ----------
     values
         ``(series, axis.size)``, contiguous float64, NaN where missing.
-    counts
-        Rows of `start`, `stop`, `n_valid` and `status`, as one contiguous int64 array. A series
-        with a fatal flag is all NaN, and its start and stop are 0.
+    start, stop
+        The position of each series' first valid value, and one past its last. A series with a
+        fatal flag is all NaN, and both are 0.
+    n_valid
+        The number of valid values, counted before any series was rejected.
+    status
+        Each series' flags so far.
     mean, spread
         The mean and the standard deviation of each series' valid values.
     """
 
     values: np.ndarray
-    counts: np.ndarray
+    start: np.ndarray
+    stop: np.ndarray
+    n_valid: np.ndarray
+    status: np.ndarray
     mean: np.ndarray
     spread: np.ndarray
-
-    @property
-    def start(self) -> np.ndarray:
-        """The position of each series' first valid value."""
-        return self.counts[0]
-
-    @property
-    def stop(self) -> np.ndarray:
-        """One past the position of each series' last valid value."""
-        return self.counts[1]
-
-    @property
-    def n_valid(self) -> np.ndarray:
-        """The number of valid values, counted before any series was rejected."""
-        return self.counts[2]
-
-    @property
-    def status(self) -> np.ndarray:
-        """Each series' flags so far."""
-        return self.counts[3]
 
     @property
     def usable(self) -> np.ndarray:
         """Which series have not been rejected."""
         return self.stop > self.start
 
+    def take(self, rows: np.ndarray) -> "Batch":
+        """A copy of the series at these positions."""
+        return Batch(**{name: array[rows] for name, array in vars(self).items()})
+
+    def flag(self, flags: np.ndarray) -> None:
+        """Add to each series' status, and leave its values as they are."""
+        self.status |= flags
+
     def reject(self, which: np.ndarray, flag: Flag) -> None:
         """Make NaN, for this reason, those of these series that have no reason yet."""
         which = which & self.usable
         if which.any():
-            self.counts[3, which] |= int(flag)
-            self.counts[:2, which] = 0
+            self.status[which] |= int(flag)
+            self.start[which] = self.stop[which] = 0
             self.values[which] = np.nan
 
 
@@ -161,7 +156,7 @@ def clean(
         batch.reject(batch.status & int(Flag.UNIT_JUMP) > 0, Flag.UNIT_JUMP)
     constant = remove_cycle(batch, axis, deseasonalize, raw.dtype)
     if Flag.CONSTANT in tolerate:
-        batch.counts[3] |= flag_where(constant, Flag.CONSTANT)
+        batch.flag(flag_where(constant, Flag.CONSTANT))
     else:
         batch.reject(batch.n_valid == 1, Flag.TOO_SHORT)
         batch.reject(constant, Flag.CONSTANT)
@@ -189,7 +184,9 @@ def screen(values: np.ndarray, axis: TimeAxis, source: Source) -> tuple[Batch, n
     if source.may_be_temperature:
         jumps = numerics.cleaning.screening.changes_unit(values, ends, axis.n_seasons)
         status |= flag_where(jumps, Flag.UNIT_JUMP)
-    return Batch(values, counts, (ends[0] + ends[1]) / 2, (ends[1] - ends[0]) / 2), n_marked
+    return Batch(
+        values, start, stop, n_valid, status, (ends[0] + ends[1]) / 2, (ends[1] - ends[0]) / 2
+    ), n_marked
 
 
 def remove_cycle(
@@ -202,9 +199,16 @@ def remove_cycle(
         changing = deseasonalize != "fixed"
         season, drift = cycle_of(axis, changing)
         numerics.cleaning.seasonal.remove_cycle(
-            batch.values, batch.counts, season, axis.n_seasons, changing, drift
+            batch.values,
+            np.array([batch.start, batch.stop, batch.n_valid]),
+            season,
+            axis.n_seasons,
+            changing,
+            drift,
         )
-    batch.mean, batch.spread = numerics.cleaning.screening.moments(batch.values, batch.counts)
+    batch.mean, batch.spread = numerics.cleaning.screening.moments(
+        batch.values, np.array([batch.start, batch.stop, batch.n_valid])
+    )
     rounding = _ROUNDING.get(dtype.itemsize if dtype.kind == "f" else 8, _ROUNDING[8])
     return (batch.spread <= rounding * size) & batch.usable
 

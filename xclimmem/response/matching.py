@@ -97,7 +97,7 @@ def _match(
 ) -> dict[str, np.ndarray]:
     fractional = numerics.fractional
     alpha, _, flags = estimate(batch)
-    batch.counts[3] |= flags
+    batch.flag(flags)
     batch.reject(np.isnan(alpha), Flag(0))
     batch.reject(
         ~fractional.is_valid(alpha - 0.5) | ~fractional.is_valid(target), Flag.INVALID_PARAMETER

@@ -56,7 +56,7 @@ class GivenOrMeasured:
         if self._estimate is not None:
             alpha, error, flags = self._estimate(batch)
             q = alpha - 0.5
-            batch.counts[3] |= flags
+            batch.flag(flags)
             batch.reject(np.isnan(q), Flag(0))
         batch.reject(~numerics.fractional.is_valid(q), Flag.INVALID_PARAMETER)
         return q, error

@@ -52,6 +52,8 @@ def without(
     signal = clean(forced, grid, deseasonalize, tolerate=Flag.CONSTANT)
     rest = clean(batch.values - signal.values, grid)
     rest.reject(rest.spread < 1e-9 * batch.spread, Flag.CONSTANT)
-    rest.status[:] |= signal.status & ~int(Flag.CONSTANT)
-    rest.counts[2:, ~batch.usable] = batch.counts[2:, ~batch.usable]
+    rest.flag(signal.status & ~int(Flag.CONSTANT))
+    # A series that was rejected before keeps its own count and reason.
+    rest.n_valid = np.where(batch.usable, rest.n_valid, batch.n_valid)
+    rest.status = np.where(batch.usable, rest.status, batch.status)
     return rest

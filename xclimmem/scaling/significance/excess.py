@@ -91,13 +91,10 @@ def _unforced(pairs: Pairs, signals: dict[str, np.ndarray], cleaning: Cleaning) 
     """Subtract the signals. A gap in either one is a gap on both sides."""
     if not signals:
         return pairs
-    own, rows = pairs.theirs, pairs.partner
-    theirs = Batch(
-        own.values[rows], own.counts.take(rows, axis=1), own.mean[rows], own.spread[rows]
-    )
+    theirs = pairs.theirs.take(pairs.partner)
     absent = np.any([np.isnan(signal) for signal in signals.values()], axis=0)
     sides = {"ours": pairs.ours, "theirs": theirs}
     for side, batch in sides.items():
         signal = np.where(absent, np.nan, signals.get(side, 0.0))
         sides[side] = without(batch, signal, cleaning.grid, cleaning.deseasonalize)
-    return Pairs(sides["ours"], sides["theirs"], np.arange(len(rows)), pairs.their_status)
+    return Pairs(sides["ours"], sides["theirs"], np.arange(len(pairs.partner)), pairs.their_status)
