@@ -2,9 +2,12 @@
 
 import hashlib
 import socket
+import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
+import pooch
 import pytest
 import yaml
 
@@ -45,7 +48,6 @@ def publish(tmp_path, monkeypatch):
         monkeypatch.setattr(downloads, "cache", lambda: tmp_path / "cache")
         monkeypatch.setattr(downloads, "_PAUSE", 0)
         monkeypatch.delenv("XCLIMMEM_DATA", raising=False)
-        monkeypatch.setenv("no_proxy", "127.0.0.1")
 
     return publish
 
@@ -155,14 +157,57 @@ def test_a_current_file_stays_until_the_new_one_has_arrived(server, tmp_path, fa
 
 def test_a_fetched_folder_works_offline(server, tmp_path, monkeypatch):
     folder = tmp_path / "to take along"
-    monkeypatch.setenv("XCLIMMEM_DATA", str(folder))
     for _ in range(2):
         assert catalog.fetch_data("pinned", folder) == [folder / "a/b.csv"]
-    assert xm.open_data("pinned").size == 3
-    assert server.requests == 1
     with pytest.raises(ValueError, match="no 'pined'"):
         catalog.fetch_data(["current", "pined"], folder)
+    monkeypatch.setenv("XCLIMMEM_DATA", str(folder))
+    assert xm.open_data("pinned").size == 3
     assert server.requests == 1
+
+
+@pytest.mark.parametrize("name", ["pinned", "current"])
+def test_fetching_copies_from_the_data_folder(server, tmp_path, monkeypatch, name):
+    source, target = tmp_path / "source", tmp_path / "target"
+    monkeypatch.setenv("XCLIMMEM_DATA", str(source))
+    with pytest.raises(FileNotFoundError, match=r"lacks a/b\.csv"):
+        xm.fetch_data(name, target)
+    (source / "a").mkdir(parents=True)
+    (source / "a/b.csv").write_bytes(TABLE)
+    for folder in (target, source):
+        assert [path.read_bytes() for path in xm.fetch_data(name, folder)] == [TABLE]
+        assert list((folder / "a").iterdir()) == [folder / "a/b.csv"]
+    assert server.requests == 0
+
+
+def test_a_damaged_file_is_not_copied(server, tmp_path, monkeypatch):
+    monkeypatch.setenv("XCLIMMEM_DATA", str(tmp_path))
+    (tmp_path / "a").mkdir()
+    (tmp_path / "a/b.csv").write_bytes(TABLE[:-9])
+    with pytest.raises(ValueError, match="fails its checksum: it is damaged"):
+        xm.fetch_data("pinned", tmp_path / "cache")
+    assert not cached(tmp_path)
+
+
+def test_a_download_is_as_readable_as_any_new_file(server, tmp_path):
+    (tmp_path / "new").touch()
+    [path] = xm.fetch_data("pinned", tmp_path)
+    assert path.stat().st_mode == (tmp_path / "new").stat().st_mode
+
+
+def test_a_download_logs_nothing_and_leaves_the_logger_alone(server, monkeypatch):
+    logger, records = pooch.get_logger(), []
+    monkeypatch.setattr(logger, "handle", records.append)
+    before = (logger.level, logger.disabled, [*logger.handlers], [*logger.filters])
+    xm.open_data("current")
+    assert not records
+    assert (logger.level, logger.disabled, logger.handlers, logger.filters) == before
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the cache lies elsewhere")
+def test_the_cache_is_where_the_manual_says(monkeypatch):
+    monkeypatch.delenv("XDG_CACHE_HOME", raising=False)
+    assert downloads.cache() == Path.home() / ".cache/xclimmem"
 
 
 def test_changing_what_was_opened_changes_no_later_call(server):

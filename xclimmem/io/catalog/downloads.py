@@ -1,13 +1,11 @@
 """Find a catalogue's files: in the folder ``XCLIMMEM_DATA``, or else downloaded to the cache."""
 
-import hashlib
 import os
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
-
-from xclimmem.io.store.files import whole_file
 
 _THREADS = 8
 # A busy server is asked again after 0, 2, 4 and 8 s, or when it says, up to a minute.
@@ -24,22 +22,28 @@ class File(NamedTuple):
 
 
 def fetch(files: list[File], folder: Path | None = None) -> list[Path]:
-    """Return a checked local copy of each file. With ``folder``, download them into that."""
-    if folder is None and (named := os.environ.get("XCLIMMEM_DATA")):
-        return [_from_folder(file, Path(named).expanduser()) for file in files]
+    """Return a checked local copy of each file. With ``folder``, the copies are put into that."""
+    if named := os.environ.get("XCLIMMEM_DATA"):
+        source = Path(named).expanduser()
+        if folder is None:
+            return [_from_folder(file, source) for file in files]
+        return [_copy(source, folder, file) for file in files]
     with _session() as session, ThreadPoolExecutor(_THREADS) as pool:
         return list(pool.map(partial(_download, session, folder or cache()), files))
 
 
 def cache() -> Path:
-    from platformdirs import user_cache_path
+    import pooch
 
-    return user_cache_path("xclimmem")
+    return pooch.os_cache("xclimmem")
 
 
-def _sha256(path: Path) -> str:
-    with path.open("rb") as content:
-        return hashlib.file_digest(content, "sha256").hexdigest()
+def _passes_checksum(file: File, folder: Path) -> bool:
+    """A file without a checksum never passes, since it cannot be told from last month's."""
+    import pooch
+
+    path = folder / file.path
+    return bool(file.sha256) and path.is_file() and pooch.file_hash(path) == file.sha256
 
 
 def _from_folder(file: File, folder: Path) -> Path:
@@ -49,11 +53,59 @@ def _from_folder(file: File, folder: Path) -> Path:
             f"XCLIMMEM_DATA is set to {folder}, which lacks {file.path}.\n"
             f"Save {file.address} there, or unset XCLIMMEM_DATA to have it downloaded."
         )
-    if file.sha256 and _sha256(path) != file.sha256:
+    if file.sha256 and not _passes_checksum(file, folder):
         raise ValueError(
             f"{path} fails its checksum: it is damaged or another version.\n"
             f"Replace it with {file.address}, or open it as it is with xm.read."
         )
+    return path
+
+
+def _copy(source: Path, folder: Path, file: File) -> Path:
+    return _store(file, folder, lambda: _from_folder(file, source).read_bytes())
+
+
+def _download(session: Any, folder: Path, file: File) -> Path:
+    from requests import RequestException
+
+    def content() -> bytes:
+        answer = session.get(file.address, timeout=(5, 30))
+        answer.raise_for_status()
+        return answer.content
+
+    try:
+        return _store(file, folder, content)
+    except RequestException as error:
+        refusal = error.response
+        cause = type(error).__name__ if refusal is None else f"HTTP status {refusal.status_code}"
+        has_earlier = not file.sha256 and (folder / file.path).exists()
+        earlier = f" {folder} holds an earlier copy." if has_earlier else ""
+        raise OSError(
+            f"could not download {file.path} from {file.address} ({cause}).\n"
+            "Try again with a network, or set XCLIMMEM_DATA to a folder that holds the file "
+            f"under that path.{earlier}"
+        ) from error
+    except ValueError as error:
+        raise ValueError(
+            f"the download of {file.path} from {file.address} fails its checksum, and was "
+            "discarded.\nTry again, or set XCLIMMEM_DATA to a folder that holds it."
+        ) from error
+
+
+def _store(file: File, folder: Path, content: Callable[[], bytes]) -> Path:
+    """Have pooch put the file into the folder. An earlier copy stays until a sound one is whole."""
+    # pooch.retrieve would log a line for every file, and never renew one without a checksum.
+    from pooch.core import stream_download
+
+    def write(address: str, draft: str, _: object) -> None:
+        # Only its owner may read pooch's temporary file, and a data folder is often shared.
+        Path(draft).unlink()
+        Path(draft).write_bytes(content())
+
+    path = folder / file.path
+    if not _passes_checksum(file, folder):
+        path.parent.mkdir(parents=True, exist_ok=True)  # pooch's own is not safe among threads
+        stream_download(file.address, path, file.sha256, write)
     return path
 
 
@@ -62,6 +114,7 @@ def _session() -> Any:
     from urllib3 import Retry
 
     # Without a network the answer should be quick, so only a server that replies is asked again.
+    # pooch's own retries make no such difference.
     retry = Retry(
         _RETRIES,
         connect=0,
@@ -76,34 +129,3 @@ def _session() -> Any:
     for scheme in ("https://", "http://"):
         session.mount(scheme, requests.adapters.HTTPAdapter(max_retries=retry))
     return session
-
-
-def _download(session: Any, folder: Path, file: File) -> Path:
-    """A copy that is there stays until a whole new one has arrived."""
-    from requests import RequestException
-
-    path = folder / file.path
-    # Without a checksum, a copy cannot be told from last month's.
-    if file.sha256 and path.is_file() and _sha256(path) == file.sha256:
-        return path
-    try:
-        with session.get(file.address, stream=True, timeout=(5, 30)) as answer:
-            answer.raise_for_status()
-            with whole_file(path) as draft:
-                with draft.open("wb") as content:
-                    content.writelines(answer.iter_content(2**16))
-                if file.sha256 and _sha256(draft) != file.sha256:
-                    raise ValueError(
-                        f"the download of {file.path} from {file.address} fails its checksum, and "
-                        "was discarded.\nTry again, or set XCLIMMEM_DATA to a folder that holds it."
-                    )
-    except RequestException as error:
-        refusal = error.response
-        cause = type(error).__name__ if refusal is None else f"HTTP status {refusal.status_code}"
-        earlier = f" {folder} holds an earlier copy." if path.exists() and not file.sha256 else ""
-        raise OSError(
-            f"could not download {file.path} from {file.address} ({cause}).\n"
-            "Try again with a network, or set XCLIMMEM_DATA to a folder that holds the file "
-            f"under that path.{earlier}"
-        ) from error
-    return path

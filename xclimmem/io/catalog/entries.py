@@ -48,7 +48,7 @@ def open_data(name: str) -> Any:
     paths = tuple(_local(entry))
     if not all(file.sha256 for file in files(entry)):
         return _assembled(name, paths)
-    return copy.deepcopy(_remembered(name, paths))
+    return copy.deepcopy(_cached(name, paths))
 
 
 def _assembled(name: str, paths: tuple[Path, ...]) -> Any:
@@ -66,7 +66,7 @@ def _assembled(name: str, paths: tuple[Path, ...]) -> Any:
 
 
 # Files that pass their checksums give the same data, and parsing hundreds of them takes seconds.
-_remembered = functools.lru_cache(maxsize=8)(_assembled)
+_cached = functools.lru_cache(maxsize=8)(_assembled)
 
 
 def list_data() -> dict[str, str]:
@@ -83,7 +83,8 @@ def list_data() -> dict[str, str]:
 def fetch_data(names: str | Iterable[str], folder: str | os.PathLike[str]) -> list[Path]:
     """Download entries of the catalogue into a folder that then works as ``XCLIMMEM_DATA``.
 
-    A pinned file that is there and sound is not downloaded again.
+    A pinned file that is there and sound is not downloaded again. If ``XCLIMMEM_DATA`` is set,
+    the files are copied from there and nothing is downloaded.
 
     Parameters
     ----------
