@@ -1,14 +1,14 @@
 """Compiled code needs no folder to write to, and processes may share one."""
 
-import gc
 import os
+import shutil
 import subprocess
 import sys
 
 import numba
 import pytest
 
-import xclimmem.numerics.compiling  # noqa: F401
+from xclimmem.numerics import compiling
 
 PROGRAM = """
 import numpy as np
@@ -30,9 +30,11 @@ tempfile.TemporaryFile = refuse
 """
 
 
-def start(program, cache):
+def start(program, cache, **options):
     settings = os.environ | {"NUMBA_CACHE_DIR": str(cache)}
-    return subprocess.Popen([sys.executable, "-c", program], env=settings, stdout=subprocess.PIPE)
+    return subprocess.Popen(
+        [sys.executable, "-c", program], env=settings, stdout=subprocess.PIPE, **options
+    )
 
 
 def result(process):
@@ -55,18 +57,32 @@ def test_workers_that_compile_at_once_leave_a_cache_that_works(tmp_path):
     assert result(start(PROGRAM, tmp_path)) == pytest.approx(10)
 
 
+def test_a_change_to_a_callee_in_another_file_is_compiled_anew(tmp_path):
+    numerics = tmp_path / "copy_of"
+    numerics.mkdir()
+    shutil.copy(compiling.__file__, numerics)
+    header = "from copy_of.compiling import compiled\n"
+    (numerics / "caller.py").write_text(
+        f"{header}from copy_of.callee import inner\n@compiled\ndef outer(): return inner()"
+    )
+    for answer in (1, 22):
+        (numerics / "callee.py").write_text(f"{header}@compiled\ndef inner(): return {answer}")
+        program = "from copy_of.caller import outer; print(outer())"
+        assert result(start(program, tmp_path / "cache", cwd=tmp_path)) == answer
+    assert list(tmp_path.rglob("caller*.nbc"))
+
+
 @pytest.mark.parametrize("terminal", [True, False])
 def test_only_a_terminal_is_told_of_the_wait(terminal, capsys, monkeypatch):
     def add(a, b):
         return a + b
 
-    add.__module__ = "xclimmem.numerics.compiling"
+    add.__module__ = compiling.__name__
     monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
     monkeypatch.delitem(sys.modules, "ipykernel", raising=False)
     function = numba.njit(add)
     assert function(1, 2) == 3
     shown = capsys.readouterr().err
     assert ("xclimmem: compiling" in shown and shown.endswith(" \r")) if terminal else not shown
-    assert gc.isenabled()
     function(3, 4)
     assert not capsys.readouterr().err

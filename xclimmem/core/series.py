@@ -248,7 +248,7 @@ def to_grid(raw: np.ndarray, axis: TimeAxis) -> Gridded:
     """Copy values to the grid. Of a repeated step, the first value stands."""
     n_repeated, conflicts = np.zeros(len(raw), int), np.zeros(len(raw), bool)
     if axis.is_regular:
-        return Gridded(as_rows(raw), n_repeated, conflicts)
+        return Gridded(numerics.simd.interleaving.as_rows(raw), n_repeated, conflicts)
     values = np.full((len(raw), axis.size), np.nan)
     values[:, axis.slots[axis.kept]] = raw[:, axis.kept]
     for position in _repeats(axis):
@@ -257,17 +257,6 @@ def to_grid(raw: np.ndarray, axis: TimeAxis) -> Gridded:
         conflicts |= _disagree(first, again)
         np.copyto(first, again, where=np.isnan(first))
     return Gridded(values, n_repeated, conflicts)
-
-
-def as_rows(raw: np.ndarray) -> np.ndarray:
-    """A C-ordered copy in float64."""
-    # NumPy transposes data that are stored time first, as most are, up to ten times more slowly.
-    native = raw.dtype in (np.float32, np.float64) and raw.flags.aligned
-    if native and raw.strides[0] == raw.itemsize and min(raw.shape) >= numerics.simd.lanes.WIDTH:
-        values = np.empty(raw.shape)
-        numerics.simd.lanes.copy_columns(raw, values)
-        return values
-    return np.array(raw, np.float64, order="C")
 
 
 def _repeats(axis: TimeAxis) -> np.ndarray:

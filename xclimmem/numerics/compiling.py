@@ -1,8 +1,9 @@
-"""The one set of Numba options, and a notice while the first call waits for them."""
+"""The one way to compile with Numba, and a notice while the first call waits for it."""
 
-import gc
+import hashlib
 import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -11,22 +12,40 @@ from numba.core import event
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# Sums are never reordered, or code that is compiled anew would round unlike code from the cache.
-# Full fastmath would also assume that there is no NaN.
+# Full fastmath would assume that there is no NaN.
 _OPTIONS: dict[str, Any] = {
     "nogil": True,
+    "cache": True,
     "no_cfunc_wrapper": True,
     "error_model": "numpy",
     "fastmath": {"contract", "nsz"},
 }
 
 
+def _digest_of_sources() -> str:
+    sources = sorted(Path(__file__).parent.rglob("*.py"))
+    return hashlib.sha256(b"".join(map(Path.read_bytes, sources))).hexdigest()[:12]
+
+
+_SOURCES = _digest_of_sources()
+
+
 def compiled(function: Function, **options: Any) -> Function:
-    """Compile on first call, release the GIL, and keep the machine code on disk."""
+    """Compile on first call, release the GIL, and keep the machine code on disk.
+
+    With ``NUMBA_DISABLE_JIT=1`` the function runs as Python, where a debugger can follow it.
+    """
+    if numba.config.DISABLE_JIT:  # type: ignore[attr-defined]
+        return np.errstate(all="ignore")(function)  # machine code does not warn of NaN either
+    # Numba names its cache after the function, and checks only the function's own file. The digest
+    # in the name keeps it from serving code that holds an old version of a callee or a constant.
+    function.__qualname__ += f"-{_SOURCES}"
+    options = _OPTIONS | options
     try:
-        return cast(Function, numba.njit(cache=True, **_OPTIONS | options)(function))
+        return cast(Function, numba.njit(**options)(function))
     except RuntimeError:  # neither the package's folder nor the user's cache can be written
-        return cast(Function, numba.njit(**_OPTIONS | options)(function))
+        options["cache"] = False
+        return cast(Function, numba.njit(**options)(function))
 
 
 def compiled_sums(function: Function) -> Function:
@@ -35,18 +54,14 @@ def compiled_sums(function: Function) -> Function:
 
 
 def kernel(function: Function) -> Function:
-    """Quicker to compile, for a function that allocates nothing and is vectorised with `lanes`."""
     return compiled(function, _nrt=False)
 
 
 def routine(function: Function, **options: Any) -> Function:
-    """A `kernel` that only compiled code calls."""
-    options |= {"no_cpython_wrapper": True, "_nrt": False}
-    return cast(Function, numba.njit(**_OPTIONS, **options)(function))
+    return compiled(function, no_cpython_wrapper=True, _nrt=False, cache=False, **options)
 
 
 def inner(function: Function) -> Function:
-    """A `routine` that becomes part of its callers."""
     return routine(function, forceinline=True)
 
 
@@ -57,37 +72,24 @@ def readable(values: np.ndarray) -> np.ndarray:
     return view
 
 
-class _Waiting(event.Listener):
-    """While a function of this package compiles, say so in a terminal or a notebook.
-
-    The garbage collector rests meanwhile: it would take a tenth of the time, and find little.
-    """
+class _Notice(event.Listener):
+    """While a function of this package compiles, say so in a terminal or a notebook."""
 
     outermost: object = None
-    line, collecting = "", False
+    line = ""
 
     def on_start(self, compiling: Any) -> None:
-        dispatcher = compiling.data["dispatcher"]
-        package, _, module = (dispatcher.py_func.__module__ or "").rpartition(".")
-        if package != __package__ or self.outermost is not None:
-            return
-        self.outermost, self.collecting = compiling.data, gc.isenabled()
-        gc.disable()
+        module = compiling.data["dispatcher"].py_func.__module__ or ""
         watched = sys.stderr is not None and (sys.stderr.isatty() or "ipykernel" in sys.modules)
-        self.line = f"xclimmem: compiling {module}, for this first use only..." * watched
-        _show(self.line)
+        if watched and module.startswith(f"{__package__}.") and self.outermost is None:
+            self.outermost = compiling.data
+            self.line = f"xclimmem: compiling {module.split('.')[-1]}, for this first use only..."
+            print(self.line, end="\r", file=sys.stderr, flush=True)
 
     def on_end(self, compiling: Any) -> None:
         if compiling.data is self.outermost:
             self.outermost = None
-            if self.collecting:
-                gc.enable()
-            _show(" " * len(self.line))
+            print(" " * len(self.line), end="\r", file=sys.stderr, flush=True)
 
 
-def _show(line: str) -> None:
-    if line:
-        print(line, end="\r", file=sys.stderr, flush=True)
-
-
-event.register("numba:compile", _Waiting())
+event.register("numba:compile", _Notice())

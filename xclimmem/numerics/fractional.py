@@ -7,14 +7,11 @@ exponentials, good to about 1e-12, so that the whole past is carried in as many 
 import copy
 import functools
 import math
-from typing import Any
 
 import numpy as np
 
-from xclimmem.numerics.compiling import inner, kernel, readable
 from xclimmem.numerics.products import row_products
-from xclimmem.numerics.simd import lanes
-from xclimmem.numerics.simd.lanes import WIDTH, load, or_else, splat, store
+from xclimmem.numerics.simd import fism_filter
 
 # Beyond these orders the inverse filter grows without bound.
 LEAST_ORDER, GREATEST_ORDER = -1.0, 2.0
@@ -23,11 +20,8 @@ _SPACING = 1 / 3
 _SLOW_MODES = 7
 # So many of the modes are sums of the others, to rounding.
 _REDUNDANT = 12
-_STRIDE, _ROWS = 4, 6
 # A mode of this rate is gone, to rounding, after one step.
 _FASTEST = 34
-# A missing direct response is bridged by the mean of about this many before it.
-_BRIDGE_STEPS = 24
 
 
 def is_valid(q: np.ndarray) -> np.ndarray:
@@ -88,17 +82,10 @@ class Filter:
         return other
 
     def _run(self, values: np.ndarray, inverse: bool, out: np.ndarray | None) -> np.ndarray:
-        (n_series, n_modes), n_steps = self._modes[0].shape, values.shape[-1]
-        shape = n_series, n_steps
+        decay, weights = self._modes
+        shape = len(decay), values.shape[-1]
         out = np.empty(shape) if out is None else out
-        values = np.broadcast_to(values, shape)
-        starts = lanes.row_starts(shape)
-        if not values.strides[0]:
-            values, starts = values[:1], 0 * starts
-        series = lanes.empty(n_steps + _STRIDE)
-        series[n_steps * WIDTH :] = 0
-        room = lanes.empty(_ROWS * n_modes), series
-        _recur(readable(values).reshape(-1), starts, self._modes, inverse, room, out)
+        fism_filter.run(np.broadcast_to(values, shape), decay, weights, inverse, out)
         return out
 
 
@@ -184,64 +171,3 @@ def _fewer_modes(horizon: int) -> tuple[np.ndarray, np.ndarray]:
     triangle, order = linalg.qr(curves / sizes, mode="r", pivoting=True)
     shares = np.hstack([np.eye(n), linalg.solve_triangular(triangle[:n, :n], triangle[:n, n:])])
     return decay[order[:n]], (shares[:, np.argsort(order)] * sizes * decay).T / sizes[order[:n]]
-
-
-@kernel
-def _recur(
-    flat: np.ndarray,
-    starts: np.ndarray,
-    modes: tuple[np.ndarray, np.ndarray],
-    inverse: bool,
-    room: tuple[np.ndarray, np.ndarray],
-    out: np.ndarray,
-) -> None:
-    (n_series, n_steps), (decay, weights), (table, series) = out.shape, modes, room
-    n_modes = decay.shape[1]
-    for first in range(0, n_series, WIDTH):
-        for lane in range(WIDTH):
-            row = first + lane if first + lane < n_series else first
-            for k in range(n_modes):
-                table[(_ROWS * k + 1) * WIDTH + lane] = decay[row, k]
-                table[(_ROWS * k + 2) * WIDTH + lane] = weights[row, k]
-        lanes.interleave(flat, starts[first:], n_steps, series)
-        _advance(series, n_steps, table, _ROWS * n_modes, inverse)
-        lanes.separate(series, out[first : first + WIDTH])
-
-
-@inner
-def _advance(
-    series: np.ndarray, n_steps: int, table: np.ndarray, n_rows: int, inverse: bool
-) -> None:
-    """Filter in place, four steps at a time, which keeps the states in registers for longer.
-
-    Each mode's rows are its state, its decay, and its weights at lags 1 to 4.
-    """
-    w1 = w2 = w3 = recent = zero = splat(0.0)
-    for row in range(0, n_rows, _ROWS):
-        store(table, row, zero)
-        for lag in range(row + 2, row + 5):
-            store(table, lag + 1, load(table, lag) * load(table, row + 1))
-        w1, w2, w3 = w1 + load(table, row + 2), w2 + load(table, row + 3), w3 + load(table, row + 4)
-    for t in range(0, n_steps, _STRIDE):
-        m0 = m1 = m2 = m3 = zero
-        for row in range(0, n_rows, _ROWS):
-            state = load(table, row)
-            m0, m1 = m0 + state * load(table, row + 2), m1 + state * load(table, row + 3)
-            m2, m3 = m2 + state * load(table, row + 4), m3 + state * load(table, row + 5)
-        a, recent = _step(series, t, m0, recent, inverse)
-        b, recent = _step(series, t + 1, m1 + w1 * a, recent, inverse)
-        c, recent = _step(series, t + 2, m2 + w2 * a + w1 * b, recent, inverse)
-        d, recent = _step(series, t + 3, m3 + w3 * a + w2 * b + w1 * c, recent, inverse)
-        for row in range(0, n_rows, _ROWS):
-            keep = load(table, row + 1)
-            store(table, row, (((load(table, row) * keep + a) * keep + b) * keep + c) * keep + d)
-
-
-@inner
-def _step(series: np.ndarray, t: int, memory: Any, recent: Any, inverse: bool) -> tuple[Any, Any]:
-    """Write one step's result. Return its direct response, bridged, and their recent mean."""
-    value = load(series, t)
-    direct = value - memory if inverse else value
-    store(series, t, direct if inverse else value + memory)
-    direct = or_else(direct, recent)
-    return direct, recent + splat(1 / _BRIDGE_STEPS) * (direct - recent)

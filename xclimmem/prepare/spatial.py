@@ -15,7 +15,6 @@ from xclimmem.core.lazy.apply import Output, apply
 from xclimmem.core.missing import require_numbers, screened
 from xclimmem.core.names import ALIASES, edges
 from xclimmem.core.options import option
-from xclimmem.core.series import as_rows
 from xclimmem.numerics.cleaning.markers import blank_markers
 from xclimmem.prepare.means import averaged
 from xclimmem.prepare.rectilinear import rectilinear
@@ -90,6 +89,7 @@ def cell_weights(
 
 
 def _means(maps: np.ndarray, areas: np.ndarray, *, declared: Declared) -> dict[str, np.ndarray]:
+    from xclimmem.numerics.simd.interleaving import as_rows
     from xclimmem.numerics.weighting import weighted_means
 
     maps = maps.reshape(len(maps), -1)

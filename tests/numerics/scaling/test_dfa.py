@@ -108,12 +108,3 @@ def test_the_exact_mean_square_of_white_noise_is_the_closed_form():
     variogram = 2 * Arfima(np.array([0.5])).variogram(50)
     assert Detrended(1).expected_square(variogram, 50)[0] == pytest.approx(2496 / 750)
     assert Detrended(2).expected_square(variogram, 50)[0] == pytest.approx(7473 / 3500)
-
-
-@given(st.integers(8, 70), st.integers(8, 70), st.sampled_from(["f4", "f8"]), st.booleans())
-def test_copying_columns_is_a_transposition(n_rows, n_steps, dtype, backwards):
-    stored = np.random.default_rng(0).random((n_steps, n_rows + 3)).astype(dtype)
-    raw = stored[:: -1 if backwards else 1, 2:-1].T
-    out = np.empty(raw.shape)
-    numerics.simd.lanes.copy_columns(raw, out)
-    np.testing.assert_array_equal(out, raw)

@@ -1,229 +1,189 @@
-"""The mean of the two not-a-knot splines through a series' maxima and minima.
+"""The mean of the two not-a-knot cubic splines through a series' maxima and minima.
 
 Maxima and minima alternate, so both envelopes share one array of knots, in which a knot's
-neighbours on its own envelope are two places away. Thomas's algorithm runs in from both ends of
-that array, which makes four recursions side by side in one vector.
+neighbours on its own envelope are two places away. A pair of lanes then serves both envelopes.
+
+With ``h`` the width of the piece after a knot and ``c`` the slope of its chord, the slopes ``m`` of
+a spline solve, at each inner knot::
+
+    m[k-2] / h[k-2] + 2 m[k] (1 / h[k-2] + 1 / h[k]) + m[k+2] / h[k]
+        = 3 (c[k-2] / h[k-2] + c[k] / h[k])
+
+Thomas's algorithm sweeps in from both ends, so that the processor has two chains to work on.
 """
 
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
-from llvmlite import ir
 
-from xclimmem.numerics.compiling import inner, routine
-from xclimmem.numerics.simd.lanes import WIDTH, lesser, load_at, multiply_add, ramp, store_at, zeros
-from xclimmem.numerics.tracing import LANE, Value, builder, code, traced, where
+from xclimmem.numerics.simd.vectors import (
+    WIDTH,
+    Lanes,
+    aligned_zeros,
+    inlined,
+    load,
+    load_pair,
+    store,
+)
 
-_SHORT = WIDTH // 2
-# Thomas's fractions shrink by up to the series' length in each row, and are cancelled after these.
-_UNCANCELLED = 32
+# A sweep's fractions shrink by up to the series' length in each row, and are cancelled after these.
+_KNOTS_PER_CANCELLING = 32
+_LANE_NUMBERS, _ONES = np.arange(float(WIDTH)), np.ones(2)
 
 
 class Knots(NamedTuple):
     """Each knot's step and height, and the piece from there to the next knot of its envelope.
 
-    The splines are halved, so that they add up to their mean. The four rows from ``height`` on end
-    up as the coefficients of that mean.
-
     Attributes
     ----------
-    inverse, chord
-        One over the piece's width, and three times the slope of its chord.
+    inverse_width, chord
+        1 / h and c.
     ratio, slope
-        The rows of Thomas's algorithm, which leaves the spline's slope.
+        A sweep leaves rows ``m[k] + ratio[k] * m[next knot] = slope[k]``, and then ``slope`` is m.
+    cubic
+        The envelopes' mean from each knot to the next of either, as rows for powers 0 to 3.
     """
 
-    at: np.ndarray
+    step: np.ndarray
     height: np.ndarray
-    inverse: np.ndarray
+    inverse_width: np.ndarray
     chord: np.ndarray
     ratio: np.ndarray
     slope: np.ndarray
+    cubic: np.ndarray
 
     @classmethod
-    def room(cls, size: int) -> Self:
-        """For so many knots, and for a sweep in pairs that goes one before the first."""
-        rows = zeros(5 * (size // WIDTH + 4)).reshape(5, -1)
-        return cls(np.zeros(rows.shape[1], np.int32), *rows[:, WIDTH:])
+    def workspace(cls, size: int) -> Self:
+        """For so many knots, and the lanes that spill over."""
+        rows = aligned_zeros(5 * (size // WIDTH + 3) * WIDTH).reshape(5, -1)
+        height, inverse_width, chord, ratio, slope = rows
+        step = np.zeros(len(height), np.int32)
+        return cls(step, height, inverse_width, chord, ratio, slope, cubic=rows[:4])
 
 
-@inner
+# A sweep's last row: ratio, right side and their common denominator; then 1 / h and 3 c / h of the
+# piece that leads on from it. It is kept as a fraction, as a division would lengthen the chain.
+_Row = tuple[Lanes, Lanes, Lanes, Lanes, Lanes]
+
+
+@inlined
 def subtract_mean(old: np.ndarray, n: int, knots: Knots, count: int, new: np.ndarray) -> None:
     """``new = old - mean``, given ``count`` knots. Up to `WIDTH` steps more are written."""
     for k in range(0, count - 2, WIDTH):
-        _chords(knots, k)
+        inverse_width = 1 / (load(knots.step, k + 2) - load(knots.step, k))
+        store(knots.inverse_width, k, inverse_width)
+        store(knots.chord, k, (load(knots.height, k + 2) - load(knots.height, k)) * inverse_width)
+    _solve_for_slopes(knots, count)
+    _mean_cubics(knots, count)
 
-    # Each sweep takes ``both`` knots, and the one from the start then goes on until they meet.
-    last = count - 2
-    both = (count - 4) // 4 * 2
-    rows = _end_rows(knots, count)
-    for first in range(0, both, _UNCANCELLED):
-        for k in range(first + 2, lesser(first + _UNCANCELLED, both) + 2, 2):
-            rows = _eliminate(knots, (k, last - k), rows)
-        rows = _cancelled(rows)
-    front, back = _apart(rows)
-    for k in range(both + 2, last - both, 2):
-        front = _eliminate(knots, (k,), front)
-    k = last - both
-    met = slopes = _meet(knots, k, back)
-    while k > both:
-        k -= 2
-        slopes = _substitute(knots, (k,), slopes)
-    outward = _side_by_side(slopes, met)
-    for step in range(2, both + 2, 2):
-        outward = _substitute(knots, (k - step, last - both + step), outward)
-
-    for k in range(0, count - 3, WIDTH):
-        _mean_cubics(knots, k)
     # Most pieces are a few steps long, and a loop over each would mispredict its exit. So they are
     # evaluated in whole vectors, and the next piece overwrites what spills over.
-    knots.at[last] = n
-    if 2 * count > n:
-        _subtract_pieces(old, knots, count, new, _short())
-    else:
-        _subtract_pieces(old, knots, count, new, ramp())
-
-
-@traced
-def _chords(knots: Any, k: Any) -> None:
-    inverse = 1 / (load_at(knots.at, k + 2) - load_at(knots.at, k))
-    store_at(knots.inverse, k, inverse)
-    store_at(
-        knots.chord, k, (load_at(knots.height, k + 2) - load_at(knots.height, k)) * inverse * 1.5
-    )
-
-
-def _shuffled(a: Any, b: Any, lanes: range) -> Any:
-    return Value(
-        builder().shuffle_vector(code(a), code(b), ir.VectorType(LANE, len(lanes))([*lanes]))
-    )
-
-
-@traced
-def _side_by_side(front: Any, back: Any) -> Any:
-    return _shuffled(front, back, range(4))
-
-
-@traced
-def _apart(rows: Any) -> Any:
-    return tuple(tuple(_shuffled(x, x, range(i, i + 2)) for x in rows) for i in (0, 2))
-
-
-def _pairs(array: Any, places: Any) -> Any:
-    """Two knots' values, one on each envelope, for one sweep or for both."""
-    pairs = [load_at(array, k, 2) for k in places]
-    return _side_by_side(*pairs) if len(pairs) > 1 else pairs[0]
-
-
-def _keep(array: Any, places: Any, value: Any) -> None:
-    for i, k in enumerate(places):
-        store_at(array, k, _shuffled(value, value, range(2 * i, 2 * i + 2)))
-
-
-@traced
-def _end_rows(knots: Any, count: Any) -> Any:
-    """The not-a-knot conditions ``slope + ratio * next slope = right side``, as rows."""
-    ends, inward, places = (0, count - 4), (2, count - 6), (0, count - 2)
-    inverse, chord = _pairs(knots.inverse, ends), _pairs(knots.chord, ends)
-    outer, inner = 1 / inverse, 1 / _pairs(knots.inverse, inward)
-    both = outer + inner
-    side = (outer + 2 * both) * inner * chord + outer * outer * _pairs(knots.chord, inward)
-    # An envelope of three knots is a parabola.
-    parabola = _side_by_side(ramp(2) + 6 - count, 7 - ramp(2) - count) >= 0
-    ratio = where(parabola, 1.0, both / inner)
-    side = where(parabola, 2 * chord, side / (both * inner)) / 3
-    _keep(knots.ratio, places, ratio)
-    _keep(knots.slope, places, side)
-    return ratio, side, 0 * ramp(4) + 1, inverse, inverse * chord
-
-
-@traced
-def _eliminate(knots: Any, places: Any, rows: Any) -> Any:
-    """The next row of each recursion.
-
-    A division would lengthen their chains, so the last rows are held as fractions: the ratio, the
-    right side and their common denominator. The piece that leads on from them comes too.
-    """
-    ratio, side, under, behind, behind_part = rows
-    pieces = [k - 2 * sweep for sweep, k in enumerate(places)]
-    ahead = _pairs(knots.inverse, pieces)
-    part = ahead * _pairs(knots.chord, pieces)
-    side = multiply_add(-behind, side, (behind_part + part) * under)
-    ratio, under = ahead * under, multiply_add(2 * (behind + ahead), under, -behind * ratio)
-    pivot = 1 / under
-    _keep(knots.ratio, places, ratio * pivot)
-    _keep(knots.slope, places, side * pivot)
-    return ratio, side, under, ahead, part
-
-
-@traced
-def _cancelled(rows: Any) -> Any:
-    pivot = 1 / rows[2]
-    return rows[0] * pivot, rows[1] * pivot, 0 * ramp(4) + 1, *rows[3:]
-
-
-@traced
-def _meet(knots: Any, k: Any, back: Any) -> Any:
-    """The slopes at the last knots that the sweep from the end has reached."""
-    ratio, side = (load_at(row, k - 2, 2) for row in (knots.ratio, knots.slope))
-    slopes = (back[1] - back[0] * side) / (1 - back[0] * ratio)
-    store_at(knots.slope, k, slopes)
-    return slopes
-
-
-@traced
-def _substitute(knots: Any, places: Any, known: Any) -> Any:
-    slopes = _pairs(knots.slope, places) - _pairs(knots.ratio, places) * known
-    _keep(knots.slope, places, slopes)
-    return slopes
-
-
-@traced
-def _mean_cubics(knots: Any, k: Any) -> None:
-    """From each knot to the next, of either envelope, their mean is one cubic."""
-
-    def cubic(k: Any) -> Any:
-        slope, chord, per = (load_at(row, k) for row in (knots.slope, knots.chord, knots.inverse))
-        bend = (slope + load_at(knots.slope, k + 2) - 2 / 3 * chord) * per
-        return load_at(knots.height, k) / 2, slope, (1 / 3 * chord - slope) * per - bend, bend * per
-
-    # The cubic that began one knot earlier is moved to the same origin.
-    (a0, a1, a2, a3), d = cubic(k), load_at(knots.at, k + 1) - load_at(knots.at, k)
-    b2 = a2 + d * a3
-    b1, c2 = a1 + d * b2, b2 + d * a3
-    moved = a0 + d * b1, b1 + d * c2, c2 + d * a3, a3
-    for row, earlier, later in zip(knots[1:5], moved, cubic(k + 1), strict=True):
-        store_at(row, k, earlier + later)
-
-
-@traced
-def _short() -> Any:
-    return ramp(_SHORT)
-
-
-@routine
-def _subtract_pieces(
-    old: np.ndarray, knots: Knots, count: int, new: np.ndarray, first: Any
-) -> None:
-    stop, later = 0, knots.at[2]
+    knots.step[count - 2], stop, cubic = n, 0, knots.cubic
     for k in range(count - 3):
-        start, stop, (later, cubic) = stop, later, _cubic_of(knots, k)
-        following, steps = _subtract_cubic(old, new, start, first, cubic)
-        if following < stop:
-            following &= -_SHORT  # aligned vectors are written faster
-            steps = first + (following - start)
-            while following < stop:
-                following, steps = _subtract_cubic(old, new, following, steps, cubic)
+        start, stop = stop, knots.step[k + 2]
+        a0, a1, a2, a3 = cubic[0, k], cubic[1, k], cubic[2, k], cubic[3, k]
+        t, x = start, load(_LANE_NUMBERS, 0)
+        while True:
+            store(new, t, load(old, t) - (a0 + x * (a1 + x * (a2 + x * a3))))
+            t, x = t + WIDTH, x + WIDTH
+            if t >= stop:
+                break
 
 
-@traced
-def _cubic_of(knots: Any, k: Any) -> Any:
-    return knots.at[k + 3], tuple(row[k] for row in knots[1:5])
+@inlined
+def _solve_for_slopes(knots: Knots, count: int) -> None:
+    """Each sweep takes ``both`` knots, and the one from the start goes on until they meet."""
+    last, both = count - 2, (count - 4) // 4 * 2
+    front, back = _end_row(knots, 0, count), _end_row(knots, last, count)
+    for k in range(2, both + 2, 2):
+        front = _eliminate(knots, k, k, front)
+        back = _eliminate(knots, last - k, last - k - 2, back)
+        if k % _KNOTS_PER_CANCELLING == 0:
+            front, back = _cancelled(front), _cancelled(back)
+    meeting = last - both
+    for k in range(both + 2, meeting, 2):
+        front = _eliminate(knots, k, k, front)
+
+    # Where they meet, the two sweeps' rows are two equations for two slopes.
+    ratio, side = load_pair(knots.ratio, meeting - 2), load_pair(knots.slope, meeting - 2)
+    earlier = later = (back[1] - back[0] * side) / (back[2] - back[0] * ratio)
+    store(knots.slope, meeting, later)
+    for distance in range(2, meeting + 1, 2):
+        earlier = _substitute(knots, meeting - distance, earlier)
+        if distance <= both:
+            later = _substitute(knots, meeting + distance, later)
+    if meeting % 2:
+        knots.slope[0] -= knots.ratio[0] * knots.slope[2]
 
 
-@traced
-def _subtract_cubic(old: Any, new: Any, start: Any, steps: Any, cubic: Any) -> Any:
-    width = code(steps).type.count
-    summed = cubic[0] + steps * (cubic[1] + steps * (cubic[2] + steps * cubic[3]))
-    store_at(new, start, load_at(old, start, width) - summed)
-    return start + width, steps + width
+@inlined
+def _end_row(knots: Knots, end: int, count: int) -> _Row:
+    """The not-a-knot conditions at ``end`` and the next knot: two outer pieces are one cubic."""
+    piece, inward = (0, 2) if end == 0 else (end - 2, -2)
+    for lane in range(2):
+        k, outer, inner = end + lane, piece + lane, piece + lane + inward
+        if (count + 1 - k % 2) // 2 == 3:  # an envelope of three knots is a parabola
+            knots.ratio[k], knots.slope[k] = 1.0, 2 * knots.chord[outer]
+            continue
+        # The outer piece's width, in units of the inner one's.
+        h = knots.inverse_width[inner] / knots.inverse_width[outer]
+        side = (3 * h + 2) * knots.chord[outer] + h * h * knots.chord[inner]
+        knots.ratio[k], knots.slope[k] = h + 1, side / (h + 1)
+    ahead = load_pair(knots.inverse_width, piece)
+    ratio, side = load_pair(knots.ratio, end), load_pair(knots.slope, end)
+    return ratio, side, load_pair(_ONES, 0), ahead, 3 * ahead * load_pair(knots.chord, piece)
+
+
+@inlined
+def _eliminate(knots: Knots, k: int, piece: int, row: _Row) -> _Row:
+    """Put a sweep's last row into the equations at ``k``, from which this ``piece`` leads on."""
+    ratio, side, denominator, behind, side_behind = row
+    ahead = load_pair(knots.inverse_width, piece)
+    side_ahead = 3 * ahead * load_pair(knots.chord, piece)
+    side = (side_behind + side_ahead) * denominator - behind * side
+    ratio, denominator = ahead * denominator, 2 * (behind + ahead) * denominator - behind * ratio
+    pivot = 1 / denominator
+    store(knots.ratio, k, ratio * pivot)
+    store(knots.slope, k, side * pivot)
+    return ratio, side, denominator, ahead, side_ahead
+
+
+@inlined
+def _cancelled(row: _Row) -> _Row:
+    ratio, side, denominator, ahead, side_ahead = row
+    return ratio / denominator, side / denominator, load_pair(_ONES, 0), ahead, side_ahead
+
+
+@inlined
+def _substitute(knots: Knots, k: int, known: Lanes) -> Lanes:
+    """The slopes at ``k``, given those of the next knots inward."""
+    slopes = load_pair(knots.slope, k) - load_pair(knots.ratio, k) * known
+    store(knots.slope, k, slopes)
+    return slopes
+
+
+@inlined
+def _mean_cubics(knots: Knots, count: int) -> None:
+    """From each knot to the next, of either envelope, their mean is one cubic."""
+    for k in range(0, count - 3, WIDTH):
+        (a0, a1, a2, a3), (b0, b1, b2, b3) = _cubics(knots, k), _cubics(knots, k + 1)
+        # The cubic that began one knot earlier is moved to the same origin.
+        d = load(knots.step, k + 1) - load(knots.step, k)
+        store(knots.cubic[0], k, 0.5 * (b0 + a0 + d * (a1 + d * (a2 + d * a3))))
+        store(knots.cubic[1], k, 0.5 * (b1 + a1 + d * (2 * a2 + 3 * d * a3)))
+        store(knots.cubic[2], k, 0.5 * (b2 + a2 + 3 * d * a3))
+        store(knots.cubic[3], k, 0.5 * (b3 + a3))
+
+
+@inlined
+def _cubics(knots: Knots, k: int) -> tuple[Lanes, Lanes, Lanes, Lanes]:
+    """The coefficients of the pieces that start at eight knots, from their ends' slopes."""
+    slope, chord = load(knots.slope, k), load(knots.chord, k)
+    inverse_width = load(knots.inverse_width, k)
+    bend = (slope + load(knots.slope, k + 2) - 2 * chord) * inverse_width
+    return (
+        load(knots.height, k),
+        slope,
+        (chord - slope) * inverse_width - bend,
+        bend * inverse_width,
+    )
