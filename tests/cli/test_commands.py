@@ -240,7 +240,7 @@ def test_data_lists_the_catalogue_and_hands_over_what_to_fetch(command, monkeypa
 @pytest.mark.parametrize("name", ["project", "forecast"])
 def test_rain_is_not_called_warming_and_crosses_no_level(command, tas, forcing, name):
     tas.rename("pr").assign_attrs(units="mm").to_netcdf("pr.nc")
-    out = command(f"{name} pr.nc --forcing erf.nc --scenario flat").out
+    out = command(f"{name} pr.nc --forcing erf.nc --scenario flat --no-prior").out
     assert "| change |" in out
     assert not any(word in out for word in ("warming", "year of", "chance"))
 
@@ -248,3 +248,16 @@ def test_rain_is_not_called_warming_and_crosses_no_level(command, tas, forcing, 
 def test_a_level_that_is_passed_from_the_start_is_not_shown_as_never_crossed(command, tas, forcing):
     out = command("project tas.nc --forcing erf.nc --scenario flat --level -1").out
     assert "| before the start |" in out
+
+
+@pytest.mark.parametrize("name", ["project", "attribute", "forecast"])
+def test_a_series_without_units_is_fitted_only_when_a_flag_says_how(command, tas, forcing, name):
+    years = tas.sel(model="A", drop=True).memory.annual_mean()
+    years.to_netcdf("known.nc")
+    years.rename("value").drop_attrs(deep=False).to_netcdf("bare.nc")
+    fit = "--forcing erf.nc --scenario rising"
+    error = command(f"{name} bare.nc {fit}", status=1).err
+    assert "--units degC" in error
+    assert "--no-prior" in error
+    assert command(f"{name} bare.nc {fit} --units K").out == command(f"{name} known.nc {fit}").out
+    assert " change " in command(f"{name} bare.nc {fit} --no-prior").out

@@ -1,9 +1,11 @@
+from functools import partial
 from html.parser import HTMLParser
 from pathlib import Path
 
 import numpy as np
 
 from validation.synthetic import annual, arfima
+from xclimmem.scaling.estimators.registry import ESTIMATORS
 
 
 class Page(HTMLParser):
@@ -39,7 +41,29 @@ def test_rain_gets_no_projection_and_a_part_that_cannot_be_done_says_why(command
     command("report pr.nc -o pr.html")
     text = Page("pr.html").text
     assert "Left out: DFA needs at least" in text
-    assert "Projection" not in text
+    assert "ProjectionLeftout:afitunderapriorisfortemperature" in "".join(text.split())
+    assert "--no-prior" in text
+
+
+def test_rain_is_projected_when_the_record_alone_is_asked_for(command, tas, forcing):
+    tas.sel(model="A", drop=True).rename("pr").assign_attrs(units="mm").to_netcdf("pr.nc")
+    command("report pr.nc --forcing erf.nc --scenario rising --no-prior")
+    assert "Forced change of 2081–2100 above 1850–1900 (mm)" in Page().text
+
+
+def test_each_estimator_runs_once(command, monkeypatch):
+    calls = []
+
+    def counted(name, call, *args, **options):
+        calls.append(name)
+        return call(*args, **options)
+
+    for name, call in ESTIMATORS.items():
+        monkeypatch.setitem(ESTIMATORS, name, partial(counted, name, call))
+    annual(arfima(0.6, (1, 100)), ["site"]).assign_attrs(units="mm").to_netcdf("pr.nc")
+    command("report pr.nc")
+    assert calls == list(ESTIMATORS)
+    assert "Figure: Memory" in [attrs.get("alt") for _, attrs in Page().tags]
 
 
 def test_several_series_are_refused(command, tas):

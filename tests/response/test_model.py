@@ -9,7 +9,7 @@ import xclimmem as xm
 from tests.support import no_compute
 from tests.worlds import world
 
-SAVED = Path(__file__).parents[1] / "saved"
+SAVED = Path(__file__).parents[1] / "saved" / "0.1.0"
 LATE = (2081, 2100)
 
 

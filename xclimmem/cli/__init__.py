@@ -10,22 +10,30 @@ from xclimmem.core.options import SPELLING
 from xclimmem.printing import visible
 
 # The options of the library that a command has a flag for.
-_SAME = ("variable", "dim", "format", "decimal", "dayfirst", "encoding", "end", "preset", "forcing")
 _FLAGS = {
-    name: name.replace("_", "-")
-    for name in (
-        *_SAME,
-        "overwrite",
-        "global_mean",
-        "epoch",
-        "grid",
-        "order",
-        "confidence",
-        "baseline",
-        "kernel",
-    )
+    "baseline": "--baseline",
+    "components": "--component",
+    "confidence": "--confidence",
+    "dayfirst": "--dayfirst",
+    "decimal": "--decimal",
+    "dim": "--dim",
+    "encoding": "--encoding",
+    "end": "--end",
+    "epoch": "--epoch",
+    "forcing": "--forcing",
+    "format": "--format",
+    "global_mean": "--global-mean",
+    "grid": "--grid",
+    "kernel": "--kernel",
+    "n_samples": "--samples",
+    "order": "--order",
+    "overwrite": "--overwrite",
+    "period": "--years",
+    "preset": "--preset",
+    "prior": "--no-prior",
+    "units": "--units",
+    "variable": "--variable",
 }
-_FLAGS |= {"period": "years", "components": "component", "n_samples": "samples"}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -44,15 +52,17 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _as_flag(name: str, value: object) -> str | None:
+    """How the shell spells an option of the library, or None if it has no flag."""
     if (name, value) == ("dayfirst", False):
         return "--monthfirst"
     if (name, value) == ("method", "haar"):
         return "xclimmem dfa --method haar"
-    if name == "prior":
-        return "--no-prior"
-    words = value if isinstance(value, tuple) else () if value is None or value is True else [value]
-    quoted = (shlex.quote(str(word)) for word in words)
-    return " ".join([f"--{_FLAGS[name]}", *quoted]) if name in _FLAGS else None
+    if name not in _FLAGS:
+        return None
+    if value is None or value is True:
+        return _FLAGS[name]
+    words = value if isinstance(value, tuple) else [value]
+    return shlex.join([_FLAGS[name], *map(str, words)])
 
 
 def _one_line(error: Exception) -> str:

@@ -16,6 +16,8 @@ from xclimmem.core.time.counting import UnevenSteps
 from xclimmem.core.units import TEMPERATURES, cf_units
 from xclimmem.plot import records, response, scaling
 from xclimmem.plot.attribution import plot_attribution
+from xclimmem.plot.estimators import draw_estimators
+from xclimmem.response.prior.choice import check_record_suits_prior
 from xclimmem.scaling.estimators.registry import ESTIMATORS
 
 _LATE_YEARS, _RECENT_YEARS, _NEXT_YEARS = 20, 10, 5
@@ -40,20 +42,21 @@ def estimators(x: xr.DataArray, dim: str) -> Analysis:
         TimeAxis.of(x, dim)
     except UnevenSteps:
         return exponent(x, dim, method="haar")
-    names = ["alpha", "alpha_lower", "alpha_upper", "q", "n_valid", "status"]
-    found = {name: ESTIMATORS[name](x, dim=dim) for name in ("DFA", "Whittle", "Haar")}
-    result = xr.concat(
-        [one[names] for one in found.values()], xr.Variable("estimator", list(found))
+    results = {name: call(x, dim=dim) for name, call in ESTIMATORS.items()}
+    listed = {name: results[name] for name in ("DFA", "Whittle", "Haar")}
+    table = xr.concat(
+        [result[summaries.EXPONENT] for result in listed.values()],
+        xr.Variable("estimator", list(listed)),
     )
-    result.alpha.attrs["long_name"] = "Scaling exponent α, which is 0.5 without memory"
-    result.attrs = {"references": "\n".join(one.references for one in found.values())}
-    result.attrs |= {
-        f"{name}: {key}": value
-        for name, one in found.items()
-        for key, value in one.attrs.items()
-        if key in ("order", "deseasonalize", "step")
-    } | {"confidence": found["DFA"].confidence}
-    return Analysis(result, summaries.of_exponent, lambda _: x.memory.plot_estimators(dim=dim))
+    table.alpha.attrs["long_name"] = "Scaling exponent α, which is 0.5 without memory"
+    table.attrs = {"references": "\n".join(result.references for result in listed.values())}
+    for name, result in listed.items():
+        for key, value in result.attrs.items():
+            if key in ("order", "deseasonalize", "step"):
+                table.attrs[f"{name}: {key}"] = value
+    table.attrs["confidence"] = results["DFA"].confidence
+    drawn = {name: result.squeeze() for name, result in results.items()}
+    return Analysis(table, summaries.of_exponent, lambda _: draw_estimators(drawn))
 
 
 def trend(x: xr.DataArray, dim: str, **options: Any) -> Analysis:
@@ -145,6 +148,8 @@ def _fit(
     x: xr.DataArray, dim: str, driver: Driver, *, observed: bool
 ) -> tuple[xr.Dataset, xr.DataArray | xr.Dataset]:
     """With ``observed``, a record that followed no scenario gets the observed forcing."""
+    if driver.prior and not driver.preset:
+        check_record_suits_prior(x)  # before a forcing is downloaded for it
     followed = "scenario" in x.coords or "experiment_id" in x.attrs
     if observed and not (followed or driver.forcing or driver.scenario):
         given = xm.extend_forcing(xm.open_data("erf_igcc"), "trend")

@@ -26,6 +26,8 @@ def open_series(source: Source) -> tuple[xr.DataArray, str]:
     """The series, lazy so that no result has to fit in memory, and its time dimension."""
     several = len(source.inputs) > 1 or "*" in source.inputs[0] or source.grid
     x = _ensemble(source) if several else _single(source)
+    if source.units:
+        x = x.assign_attrs(units=source.units)
     dim = source.dim or time_dim(x) or "time"
     if source.years:
         first, last = TimeAxis.of(x, dim).span

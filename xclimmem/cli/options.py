@@ -45,6 +45,7 @@ class Source:
         ),
     ]
     variable: Annotated[str | None, _input(help="The variable, where there are several.")] = None
+    units: Annotated[str | None, _input(help="Its units, such as degC, where it has none.")] = None
     dim: Annotated[str | None, _input(help="The time dimension, where unclear.")] = None
     years: Annotated[
         tuple[int, int] | None, _input(metavar="FIRST LAST", help="Use these years only.")
@@ -77,7 +78,10 @@ class Driver:
         list[str] | None,
         _forcing(help="A forcing to fit. Repeat it. By default anthropogenic and natural."),
     ] = None
-    prior: Annotated[bool, _forcing(help="Update what climate models show, or fit alone.")] = True
+    prior: Annotated[
+        bool,
+        _forcing(help="Use the prior for temperature, or fit the record alone."),
+    ] = True
     kernel: Annotated[str | None, _forcing(help="fism, febe or boxes.")] = None
     preset: Annotated[str | None, _forcing(help="yuan2022 for the paper's settings.")] = None
 

@@ -16,7 +16,7 @@ from xclimmem.cli.options import Driver, Source
 from xclimmem.cli.outputs import Destination
 from xclimmem.core.options import option
 from xclimmem.printing import visible
-from xclimmem.response.prior.priors import is_temperature
+from xclimmem.response.prior.choice import is_temperature
 
 _STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #1a1a1a; background: #fff; margin: 2rem auto;
@@ -48,9 +48,9 @@ def write(source: Source, driver: Driver, target: Destination) -> None:
         "Trend": analyses.trend,
         "Direct and memory response": analyses.decomposition,
     }
-    if is_temperature(x):
-        parts["Causes of warming"] = partial(analyses.attribution, driver=driver)
-        parts["Projection"] = partial(analyses.projection, driver=driver)
+    causes = "Causes of warming" if is_temperature(x) else "Causes of change"
+    parts[causes] = partial(analyses.attribution, driver=driver)
+    parts["Projection"] = partial(analyses.projection, driver=driver)
     title = f"{x.attrs.get('long_name', x.name)}: {', '.join(source.inputs)}"
     credit = "; ".join(str(x.attrs[key]) for key in ("credit", "license") if key in x.attrs)
     body, papers = [_tag("h1", title), _tag("p", credit)], set[str]()

@@ -6,12 +6,13 @@ import xarray as xr
 
 from xclimmem.core.time.axis import Period, TimeAxis, select_years
 
+EXPONENT = ["alpha", "alpha_lower", "alpha_upper", "q", "n_valid", "status"]
 _RECENT_YEARS = 10
 _RANGED = ("", "_lower", "_upper")
 
 
 def of_exponent(result: xr.Dataset) -> xr.Dataset:
-    summary = result[["alpha", "alpha_lower", "alpha_upper", "q", "n_valid", "status"]]
+    summary = result[EXPONENT]
     title = result.alpha.long_name.replace("DFA", f"DFA{result.attrs.get('order', '')}")
     return _titled(summary, title, f"{100 * result.confidence:g}% interval")
 

@@ -1,5 +1,6 @@
 """Figures that question one exponent: other estimators beside it, and a crossover."""
 
+from collections.abc import Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -47,13 +48,19 @@ def plot_estimators(
     >>> [label.get_text() for label in alphas.get_yticklabels()]
     ['DFA', 'Weighted DFA', 'Whittle', 'Haar']
     """
-    import matplotlib.pyplot as plt
-
     if many := [str(d) for d, size in x.sizes.items() if d != dim and size > 1]:
         raise ValueError(f"this plot shows one series.\nSelect one, as in .isel({many[0]}=0).")
     x = x.squeeze([d for d in x.dims if d != dim]).compute()
     options = {"confidence": confidence, "forced": forced, "deseasonalize": deseasonalize}
     results = {name: call(x, dim=dim, **options).compute() for name, call in ESTIMATORS.items()}
+    return draw_estimators(results)
+
+
+def draw_estimators(results: Mapping[str, xr.Dataset]) -> np.ndarray:
+    """The figure of `plot_estimators`, from each estimator's result for one series."""
+    import matplotlib.pyplot as plt
+
+    confidence = results["DFA"].attrs["confidence"]
     if all(result.alpha.isnull() for result in results.values()):
         raise ValueError(f"the series has no exponent to plot: {summary(results['DFA'])}.")
     axes = plt.subplots(1, 2, figsize=(9, 3.8), width_ratios=[5, 4], layout="constrained")[1]

@@ -1,9 +1,7 @@
 """Fit a response model: how does a series answer to forcing?"""
 
 from collections.abc import Sequence
-from functools import partial
-from itertools import combinations
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import xarray as xr
 
@@ -12,10 +10,9 @@ from xclimmem.core.missing import screened
 from xclimmem.core.series import Deseasonalize
 from xclimmem.core.time.axis import Period, TimeAxis, along, as_period
 from xclimmem.core.units import without_fahrenheit
-from xclimmem.forcing import reading as forcings
+from xclimmem.forcing.components import COMPONENT, Forcing, components_of
 from xclimmem.forcing.extension import extend_forcing
-from xclimmem.forcing.parts import agents
-from xclimmem.forcing.reading import COMPONENT, Forcing
+from xclimmem.forcing.reading import check_scenario, with_scenario
 from xclimmem.forcing.steps import positions
 from xclimmem.response.drivers import HISTORY, HISTORY_YEAR
 from xclimmem.response.fitting import Fitting, Record
@@ -24,15 +21,37 @@ from xclimmem.response.model import finish, given_parameters, names_in
 from xclimmem.response.parameters import Number
 from xclimmem.response.pooling import pooled
 from xclimmem.response.presets import preset_named
-from xclimmem.response.prior import priors
-from xclimmem.response.prior.terms import is_natural
+from xclimmem.response.prior.choice import (
+    Prior,
+    check_forcing_suits_prior,
+    check_record_suits_prior,
+    chosen_prior,
+    require_temperature,
+)
 from xclimmem.response.prior.update import Updating
 from xclimmem.response.record.eemd_trends import TrendOnTrend
 from xclimmem.response.record.least_squares import LeastSquares
 
-Prior = Literal["auto"] | xr.Dataset | None
-
+# Published forcing lags the temperature records by up to this long.
 _LAG_YEARS = 2
+
+
+class _Problem(NamedTuple):
+    """What the fits of a record and of its global mean share."""
+
+    forcing: Forcing
+    components: xr.DataArray
+    dim: str
+    period: Period | None
+    deseasonalize: Deseasonalize
+
+    def solve(
+        self, x: xr.DataArray, fitting: Fitting, pool: str | None
+    ) -> tuple[Record, xr.Dataset]:
+        """The part of ``x`` that is fitted, and the variables of its fit."""
+        record = Record.of(x, self.dim, self.period, self.deseasonalize, fitting=fitting)
+        check_scenario(self.components, record.x, record.period[1])
+        return record, pooled(fitting, pool, record, self.forcing, self.components)
 
 
 def fit(
@@ -55,9 +74,9 @@ def fit(
     seed: int = 0,
     dim: str = "time",
 ) -> xr.Dataset:
-    r"""Fit each series' response to radiative forcing.
+    r"""Fit each temperature's response to radiative forcing.
 
-    A temperature record updates a prior that was learned from climate models. A fit to the record
+    By default the record updates a prior that was learned from climate models. A fit to the record
     alone regresses its direct response on the forcing, :math:`\varepsilon = a F + b`. Either runs
     from 1850 on the forcing's own history, so a record that starts later still gives warming
     above 1850–1900. Values before 1850 are not used, and °F becomes °C.
@@ -68,10 +87,10 @@ def fit(
         In W m-2, from 1850 to the end of the fit: a DataArray for one sensitivity, or a Dataset
         for one for each component. One that ends up to two years early goes on along its trend.
     prior
-        ``"auto"`` is the learned prior for temperature. It is the record alone for other
-        variables, under the preset, and with ``q``, ``memory_length``, ``trend="eemd"`` or
-        components that overlap, which belong to that fit. ``None`` is the record alone. A Dataset
-        is the result of ``fit_prior``.
+        ``"auto"`` is the learned prior, unless ``q``, ``memory_length``, ``trend="eemd"`` or a
+        preset selects the record alone. ``None`` is the record alone, which takes any variable.
+        A Dataset is the result of ``fit_prior``. Under a prior, a series must be known as a
+        temperature: by its ``units``, its CF ``standard_name``, or a name such as ``tas``.
     kernel
         ``"fism"``, ``"febe"`` or ``"boxes"``. By default that of the prior or the preset, which is
         otherwise ``"fism"``.
@@ -116,56 +135,45 @@ def fit(
     >>> fit.attrs["fitting"], bool(0 < fit.narrowing < 1)
     ('prior', True)
     """
-    chosen = preset_named(preset)
+    defaults = preset_named(preset)
+    period = defaults.period if period is None else period
+    deseasonalize = defaults.deseasonalize if deseasonalize is None else deseasonalize
     if trend not in ("regression", "eemd"):
         raise ValueError(f'trend must be "regression" or "eemd", not {trend!r}.')
-    period = chosen.period if period is None else period
-    deseasonalize = chosen.deseasonalize if deseasonalize is None else deseasonalize
-    x = forcings.with_scenario(without_fahrenheit(x), forcing)
-    forcing = _reaching(forcing, TimeAxis.of(x, dim), period)
-    stacked = chosen_components(forcing, components, preset)
     eemd = TrendOnTrend(trials, noise) if trend == "eemd" else None
-    alone = {"q": q, "memory_length": memory_length, "trend": eemd, "preset": preset}
-    alone["components that overlap"] = _overlap(stacked)
-    learned = _prior(prior, kernel, [n for n, v in alone.items() if v is not None], x, stacked)
-    read = partial(Record.of, dim=dim, period=period, deseasonalize=deseasonalize)
-    fitting: Fitting
-    if learned is not None:
-        fitting = Updating(learned)
-        if global_record is not None:
-            world = read(_global_mean(global_record, x, dim), fitting=fitting)
-            forcings.check_scenario(stacked, world.x, world.period[1])
-            own = pool if pool in world.x.dims else None
-            fitting = Updating(learned, pooled(fitting, own, world, forcing, stacked))
-    elif global_record is None:
-        kind = kernel_named(kernel or chosen.kernel)
-        given = given_parameters(kind, q=q, memory_length=memory_length)
-        fitting = LeastSquares(kind, given, chosen.at_rest, eemd, seed)
-    else:
+
+    # The options choose the method.
+    record_alone = {"q": q, "memory_length": memory_length, "trend": eemd, "preset": preset}
+    learned = chosen_prior(prior, kernel, [n for n, v in record_alone.items() if v is not None])
+    if learned is None and global_record is not None:
         raise ValueError(
             "global_record informs a prior, and this fit is to the record alone.\n"
-            "Fit a temperature, with no preset, q, memory_length or trend."
+            "Leave it out, or fit with a prior and no preset, q, memory_length or trend."
         )
-    record = read(x, fitting=fitting)
-    forcings.check_scenario(stacked, record.x, record.period[1])
-    model = pooled(fitting, pool, record, forcing, stacked)
-    history = record.reader.history(stacked)
-    model = model.assign({HISTORY: history.variable, HISTORY_YEAR: history[HISTORY_YEAR].variable})
-    single = isinstance(forcing, xr.DataArray) and COMPONENT not in forcing.dims
-    more = dict(fitting.settings(forcing)) | ({} if pool is None else {"pool": pool})
-    if single and forcing.name is not None:
-        more["forcing"] = str(forcing.name)
-    return finish(
-        model.squeeze(COMPONENT, drop=True) if single else model,
-        fitting.kind,
-        preset=preset,
-        step=record.axis.step,
-        time_dimension=dim,
-        period=record.period,
-        deseasonalize=deseasonalize,
-        scenario_from="record" if "scenario" in x.coords else "forcing",
-        **more,
-    )
+
+    # Pair the record with its forcing.
+    x = with_scenario(without_fahrenheit(x), forcing)
+    forcing = _extended_to_record(forcing, TimeAxis.of(x, dim), period)
+    stacked = chosen_components(forcing, components, preset)
+    problem = _Problem(forcing, stacked, dim, period, deseasonalize)
+
+    # Set the method up.
+    fitting: Fitting
+    if learned is None:
+        kind = kernel_named(kernel or defaults.kernel)
+        given = given_parameters(kind, q=q, memory_length=memory_length)
+        fitting = LeastSquares(kind, given, defaults.at_rest, eemd, seed)
+    else:
+        check_record_suits_prior(x)
+        check_forcing_suits_prior(names_in(stacked), prior)
+        fitting = Updating(learned)
+        if global_record is not None:
+            world = _global_mean(global_record, x, dim)
+            _, world_fit = problem.solve(world, fitting, pool if pool in world.dims else None)
+            fitting = Updating(learned, world_fit)
+
+    record, model = problem.solve(x, fitting, pool)
+    return _described(model, record, problem, fitting, preset=preset, pool=pool)
 
 
 def chosen_components(
@@ -176,56 +184,57 @@ def chosen_components(
     if names is None and isinstance(forcing, xr.Dataset):
         only = len(forcing.data_vars) == 1
         names = [*map(str, forcing.data_vars)] if only else preset_named(preset).components
-    return forcings.components_of(forcing, names)
+    return components_of(forcing, names)
 
 
-def _reaching(forcing: Forcing, axis: TimeAxis, period: Period | None) -> Forcing:
+def _extended_to_record(forcing: Forcing, axis: TimeAxis, period: Period | None) -> Forcing:
     """Continue a forcing that ends just before the record, as published ones do."""
-    if axis.dim not in getattr(along(forcing, axis.dim), "indexes", ()):
-        return forcing
-    last = min(axis.span[1], axis.span[1] if period is None else as_period(period, "period")[1])
-    lag = last - positions(along(forcing, axis.dim), axis.dim)[0].max() // 1
+    timed = along(forcing, axis.dim)
+    if axis.dim not in getattr(timed, "indexes", ()):
+        return forcing  # the reader of forcing says what is wrong with it
+    last = axis.span[1] if period is None else min(axis.span[1], as_period(period, "period")[1])
+    lag = last - positions(timed, axis.dim)[0].max() // 1
     if not 0 < lag <= _LAG_YEARS:
         return forcing
     return extend_forcing(forcing, "trend", end=last)  # type: ignore[type-var]
 
 
-def _overlap(components: xr.DataArray) -> str | None:
-    """An agent that two components share, and that a prior's sum of them would count twice."""
-    shared = (a & b for a, b in combinations(map(agents, names_in(components)), 2))
-    return min(frozenset().union(*shared), default=None)
-
-
-def _prior(
-    prior: Prior, kernel: str | None, alone: list[str], x: xr.DataArray, components: xr.DataArray
-) -> xr.Dataset | None:
-    """The prior to update, if any. ``alone`` names given options that fit the record alone."""
-    if isinstance(prior, str) and prior == "auto":
-        name = kernel_named(kernel or preset_named(None).kernel).name
-        human = not all(map(is_natural, names_in(components)))
-        applies = not alone and human and priors.is_temperature(x) and priors.is_shipped(name)
-        return priors.shipped(name) if applies else None
-    if prior is None:
-        return None
-    if not isinstance(prior, xr.Dataset):
-        raise ValueError(f'prior must be "auto", None or the result of fit_prior, not {prior!r}.')
-    prior = priors.require_prior(prior)
-    if alone or kernel not in (None, prior.attrs["kernel"]):
-        raise ValueError(
-            f"a prior brings its own kernel, here {prior.attrs['kernel']!r}, and adds up the "
-            f"forcing, so it cannot take {(alone or ['another kernel'])[0]}.\n"
-            "Leave that out, or pass prior=None."
-        )
-    return prior
+def _described(
+    model: xr.Dataset,
+    record: Record,
+    problem: _Problem,
+    fitting: Fitting,
+    *,
+    preset: str | None,
+    pool: str | None,
+) -> xr.Dataset:
+    """Add what later calls need to know of a fit: the forcing that it saw, and its settings."""
+    forcing, history = problem.forcing, record.reader.history(problem.components)
+    model = model.assign({HISTORY: history.variable, HISTORY_YEAR: history[HISTORY_YEAR].variable})
+    settings = dict(fitting.settings(forcing))
+    if pool is not None:
+        settings["pool"] = pool
+    if isinstance(forcing, xr.DataArray) and COMPONENT not in forcing.dims:
+        model = model.squeeze(COMPONENT, drop=True)
+        if forcing.name is not None:
+            settings["forcing"] = str(forcing.name)
+    return finish(
+        model,
+        fitting.kind,
+        preset=preset,
+        step=record.axis.step,
+        time_dimension=problem.dim,
+        period=record.period,
+        deseasonalize=problem.deseasonalize,
+        scenario_from="record" if "scenario" in record.x.coords else "forcing",
+        **settings,
+    )
 
 
 def _global_mean(given: xr.DataArray | xr.Dataset, x: xr.DataArray, dim: str) -> xr.DataArray:
     """The global record, without the place that it was selected by, and in the run's scenario."""
     world = without_fahrenheit(screened(series_of(along(given, dim), dim=dim), dim))
-    if not priors.is_temperature(world):
-        raise ValueError(
-            f"global_record must be a temperature, but its units are {world.attrs.get('units')!r}."
-        )
+    require_temperature(world, "global_record", otherwise="leave global_record out")
     world = world.drop_vars([n for n, c in world.coords.items() if not c.ndim and n != "scenario"])
     if "scenario" in x.coords and not x.scenario.ndim and "scenario" not in world.coords:
         world = world.assign_coords(scenario=x.scenario.variable)

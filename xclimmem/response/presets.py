@@ -22,8 +22,9 @@ class Preset(NamedTuple):
     from_record: bool = True
 
 
+DEFAULTS = Preset()
 _PRESETS = {
-    None: Preset(),
+    None: DEFAULTS,
     "yuan2022": Preset(
         kernel="truncated",
         components=("anthropogenic",),

@@ -110,25 +110,6 @@ def test_the_variables_of_a_fit_keep_their_meaning(middle):
     )
 
 
-@pytest.mark.parametrize(
-    ("name", "attrs", "options", "fitting"),
-    [
-        ("tas", {"units": "degC"}, {}, "prior"),
-        (None, {}, {}, "prior"),
-        ("tas_anomaly", {}, {}, "prior"),
-        ("tas", {"units": "mm/day"}, {}, "regression"),
-        ("pr", {}, {}, "regression"),
-        ("rain_anomaly", {}, {}, "regression"),
-        ("tas", {"units": "K"}, {"prior": None}, "regression"),
-        ("tas", {"units": "K"}, {"memory_length": 30}, "regression"),
-        ("tas", {"units": "K"}, {"components": ["natural"]}, "regression"),
-    ],
-)
-def test_only_a_temperature_gets_the_prior(middle, name, attrs, options, fitting):
-    x = xr.DataArray(world(middle).values, {"time": world(middle).time}, name=name, attrs=attrs)
-    assert x.fism.fit(middle, **options).attrs["fitting"] == fitting
-
-
 def test_fahrenheit_is_converted(middle):
     x = world(middle)
     converted = late((1.8 * x - 459.67).assign_attrs(units="degF"), middle)
@@ -152,7 +133,7 @@ def test_a_users_prior_is_the_one_that_is_updated(middle):
         ({"kernel": "gamma"}, "no kernel 'gamma'"),
         ({"kernel": "boxes", "q": 0.4}, "has no q"),
         ({"prior": None, "global_record": x}, "record alone"),
-        ({"global_record": x.assign_attrs(units="Pa")}, "must be a temperature"),
+        ({"global_record": x.assign_attrs(units="Pa")}, "global_record is for temperature"),
     ]
     for options, message in faulty:
         with pytest.raises(ValueError, match=message):
@@ -278,13 +259,6 @@ def test_a_forcing_that_never_changes_informs_nothing(middle):
     fit = world(middle).fism.fit(0 * middle.anthropogenic + 7.9)
     assert fit.status == Flag.UNINFORMED
     assert fit.fism.ecs().isnull()
-
-
-def test_components_that_overlap_are_never_added_up(middle):
-    x, forcing = world(middle), middle.assign(total=middle.anthropogenic + middle.natural)
-    assert x.fism.fit(forcing, components=["total", "natural"]).attrs["fitting"] == "regression"
-    with pytest.raises(ValueError, match="overlap"):
-        x.fism.fit(forcing, components=["total", "natural"], prior=shipped("fism"))
 
 
 def test_a_record_may_outlast_its_forcing_by_two_years(middle):

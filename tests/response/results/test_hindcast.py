@@ -22,12 +22,13 @@ def late(x):
 def drawn(middle):
     """Annual worlds drawn from the shipped prior: their forced paths, and those with noise."""
     prior, rng = shipped("fism"), np.random.default_rng(0)
-    fit = xr.DataArray(rng.normal(size=251), {"time": YEARS}).fism.fit(middle)
+    fit = xr.DataArray(rng.normal(size=251), {"time": YEARS}, name="tas").fism.fit(middle)
     weights = rng.multivariate_normal(prior.coefficient, prior.covariance, 1500)
     fits = fit.assign(coefficient=(("member", "term"), weights))
     forced = fits.fism.project(middle).forced.transpose("member", "time")
     noise = ArSum(prior.noise_timescale.values[None], prior.noise_variance.values[None])
-    return forced + rng.multivariate_normal(0 * YEARS, noise.covariance(YEARS)[0], 1500)
+    worlds = forced + rng.multivariate_normal(0 * YEARS, noise.covariance(YEARS)[0], 1500)
+    return worlds.assign_attrs(units="K")
 
 
 def test_a_hindcast_is_a_fit_and_a_projection_beside_the_plain_truth(middle):

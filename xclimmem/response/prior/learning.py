@@ -92,6 +92,7 @@ def fit_prior(
     >>> erf = xr.DataArray(5 * ((years - 1850) / 250) ** 2, {"time": years})
     >>> sensitivity = xr.DataArray([0.4, 0.5, 0.6, 0.7], {"model": list("abcd")})
     >>> runs = sensitivity * erf + np.random.default_rng(0).normal(0, 0.1, (4, 251))
+    >>> runs.attrs["units"] = "K"
     >>> prior = runs.fism.fit_prior(erf)
     >>> fit = runs.sel(model="c", time=slice(2014)).fism.fit(erf, prior=prior)
     >>> round(float(fit.fism.project(erf, period=(2081, 2100)).forced))

@@ -1,7 +1,6 @@
 """A prior: what climate models show of the response, before a record is seen."""
 
 import json
-import re
 from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
@@ -11,19 +10,12 @@ import xarray as xr
 
 from xclimmem.core import formats
 from xclimmem.core.names import name_of
-from xclimmem.core.units import TEMPERATURES, cf_units
 from xclimmem.numerics.bayes.mixture import Mixture
 from xclimmem.response.kernels import kernel_named
 
 KIND, FORMAT = "response prior", 1
 TERM, OTHER_TERM, NOISE_TERM, POPULATION = "term", "other_term", "noise_term", "population"
 WORLD = "world"
-
-_TEMPERATURE_NAME = re.compile(
-    r"(?<!at)temp(?!or)|warming|t2m|sst|gmst|gsat|hadcrut|\b(tas|tos|ts|ta|t)(max|min|avg|mean)?\b"
-    r"|^(\W|anomaly|anomalies|x|global|obs|observed|observations|gmt)*$",
-    re.IGNORECASE,
-)
 
 
 class Populations(NamedTuple):
@@ -68,15 +60,6 @@ def require_prior(obj: object) -> xr.Dataset:
     if broken := [name for name in moments if not np.isfinite(prior[name]).all()]:
         raise ValueError(f"the prior's {broken} are not all numbers.\nLearn it again.")
     return prior
-
-
-def is_temperature(x: xr.DataArray) -> bool:
-    """By its units, else by its name. A table's bare ``value`` is as often rain or an index."""
-    if units := x.attrs.get("units"):
-        return cf_units(units) in TEMPERATURES
-    names = (x.name, x.attrs.get("standard_name"), x.attrs.get("long_name"))
-    words = " ".join(str(name) for name in names if name is not None)
-    return bool(_TEMPERATURE_NAME.search(words.replace("_", " ")))
 
 
 def populations_of(prior: xr.Dataset, x: xr.DataArray, local: bool) -> xr.DataArray:

@@ -1,6 +1,6 @@
 """Train on one period and predict another, beside simpler and older methods."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -16,13 +16,14 @@ from xclimmem.core.time.axis import Period, TimeAxis, as_period, select_years
 from xclimmem.core.units import without_fahrenheit
 from xclimmem.forcing.reading import STEP, Forcing, check_scenario, with_scenario
 from xclimmem.prepare.anomalies import PREINDUSTRIAL, baseline_mean, valid_mean
-from xclimmem.response.calibration import Prior, chosen_components, fit
+from xclimmem.response.calibration import chosen_components, fit
 from xclimmem.response.fitting import SERIES
 from xclimmem.response.kernels import kernel_named
 from xclimmem.response.model import has_prior, kind_of, papers
 from xclimmem.response.parameters import Number
 from xclimmem.response.presets import preset_named
 from xclimmem.response.prior import priors
+from xclimmem.response.prior.choice import Prior
 from xclimmem.response.results import hindcast_rivals as rivals
 from xclimmem.response.results import sampling
 from xclimmem.response.results.hindcast_range import with_noise
@@ -65,9 +66,9 @@ def hindcast(
     - ``linear``: a regression on the forcing.
     - ``two_box``: a regression on the forcing's response in the ``"boxes"`` kernel.
 
-    The second and the third are NaN for a variable that has no prior, such as rainfall, and the
-    others where the training years are too few for them. The shipped prior has seen CMIP6: to score
-    one of those models, pass a prior that was learned without its family.
+    The second and the third are NaN where no prior applies, as for rainfall with ``prior=None``,
+    and the others where the training years are too few for them. The shipped prior has seen CMIP6:
+    to score one of those models, pass a prior that was learned without its family.
 
     Parameters
     ----------
@@ -91,7 +92,7 @@ def hindcast(
     --------
     >>> years = np.arange(1850, 2101)
     >>> erf = xr.DataArray(5 * ((years - 1850) / 250) ** 2, {"time": years})
-    >>> tas = 0.5 * erf + np.random.default_rng(0).normal(0, 0.1, 251)
+    >>> tas = (0.5 * erf + np.random.default_rng(0).normal(0, 0.1, 251)).assign_attrs(units="K")
     >>> scored = tas.fism.hindcast(erf, train=(1850, 2020), test=(2081, 2100))
     >>> bool(scored.lower < scored.true < scored.upper)
     True
@@ -116,7 +117,7 @@ def hindcast(
         with suppress(ValueError):
             rival = fitted(**_with_order(options, past, dim)).drop_vars(SERIES)
             means[name] = rivals.line_mean(driven(rival), truth.weights)
-    if has_prior(learned := own if has_prior(own) else fitted(kernel=kernel)):
+    if (learned := own if has_prior(own) else _under_shipped_prior(fitted, kernel)) is not None:
         given = priors.require_prior(
             prior if isinstance(prior, xr.Dataset) else priors.shipped(kernel)
         )
@@ -155,6 +156,13 @@ def hindcast(
     )
     drawn = drawn.copy(data=(drawn.variable + truth.level.variable).data)
     return with_samples(result, drawn).assign_attrs(seed=seed)
+
+
+def _under_shipped_prior(fitted: Callable[..., xr.Dataset], kernel: str) -> xr.Dataset | None:
+    """The fit that the prior's two predictors need, or None if the prior refuses these data."""
+    with suppress(ValueError):
+        return fitted(kernel=kernel)
+    return None
 
 
 def _rival_fits(forcing: Forcing, train: Period, kernel: str) -> dict[str, dict[str, Any]]:
