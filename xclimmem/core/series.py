@@ -248,7 +248,7 @@ def to_grid(raw: np.ndarray, axis: TimeAxis) -> Gridded:
     """Copy values to the grid. Of a repeated step, the first value stands."""
     n_repeated, conflicts = np.zeros(len(raw), int), np.zeros(len(raw), bool)
     if axis.is_regular:
-        return Gridded(numerics.simd.interleaving.as_rows(raw), n_repeated, conflicts)
+        return Gridded(numerics.transposing.as_rows(raw), n_repeated, conflicts)
     values = np.full((len(raw), axis.size), np.nan)
     values[:, axis.slots[axis.kept]] = raw[:, axis.kept]
     for position in _repeats(axis):

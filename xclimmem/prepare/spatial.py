@@ -89,7 +89,7 @@ def cell_weights(
 
 
 def _means(maps: np.ndarray, areas: np.ndarray, *, declared: Declared) -> dict[str, np.ndarray]:
-    from xclimmem.numerics.simd.interleaving import as_rows
+    from xclimmem.numerics.transposing import as_rows
     from xclimmem.numerics.weighting import weighted_means
 
     maps = maps.reshape(len(maps), -1)

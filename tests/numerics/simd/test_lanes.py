@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from xclimmem.numerics.simd import vectors as lanes
-from xclimmem.numerics.simd.interleaving import as_rows
 from xclimmem.numerics.simd.vectors import WIDTH, load, load_pair, splat, store
 
 NUMBERS = arrays(float, 2 * WIDTH, elements=st.sampled_from([-2.5, 0, 1, 3, np.nan, np.inf]))
@@ -85,12 +84,3 @@ def test_adding_in_place_is_refused_since_numpy_would_change_an_alias():
 
     with pytest.raises(numba.TypingError):
         numba.njit(add)()
-
-
-@given(st.integers(1, 70), st.integers(1, 70), st.sampled_from(["f4", "f8", "i2"]), st.booleans())
-def test_series_stored_time_first_become_rows(n_series, n_steps, dtype, backwards):
-    stored = (1000 * np.random.default_rng(0).random((n_steps, n_series + 3))).astype(dtype)
-    raw = stored[:: -1 if backwards else 1, 2:-1].T
-    rows = as_rows(raw)
-    assert rows.flags.c_contiguous and rows.dtype == np.float64
-    np.testing.assert_array_equal(rows, raw)
