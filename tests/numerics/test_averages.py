@@ -5,7 +5,6 @@ from scipy import sparse
 
 from xclimmem.numerics.averages import mapped, valid_sums
 from xclimmem.numerics.quantiles import central_ranges
-from xclimmem.numerics.sums import less_lines
 
 SHAPES = st.tuples(st.integers(1, 20), st.integers(4, 40))
 
@@ -32,15 +31,6 @@ def test_a_sparse_map_is_scipys(shape, n_out):
     rng = np.random.default_rng(n_out)
     matrix = sparse.csr_array(rng.normal(size=(n_out, shape[1])).clip(0.5) - 0.5)
     np.testing.assert_allclose(mapped(holed(shape), matrix), (matrix @ holed(shape).T).T)
-
-
-@given(SHAPES)
-def test_lines_are_polyfits(shape):
-    values, steps = holed(shape), np.arange(shape[1])
-    less_lines(found := values.copy())
-    for row, rest in zip(values, found, strict=True):
-        line = np.polyfit(steps[np.isfinite(row)], row[np.isfinite(row)], 1)
-        np.testing.assert_allclose(rest, row - np.polyval(line, steps), atol=1e-10)
 
 
 @given(SHAPES)

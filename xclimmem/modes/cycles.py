@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from xclimmem import numerics
 from xclimmem.core.series import Batch, Deseasonalize, clean
 from xclimmem.core.status import Flag
 from xclimmem.core.time.axis import TimeAxis
 from xclimmem.modes.records import bridged, by_span
-from xclimmem.modes.sifters import LEAST_STEPS, mode_periods
+from xclimmem.modes.sifters import LEAST_STEPS
 
 # A weaker seasonal cycle, by its share of the variance, sifts out without harm to the trend.
 _STRONG_CYCLE = 0.1
@@ -40,7 +41,7 @@ def restore_cycles(modes: np.ndarray, cycles: np.ndarray, year: float) -> None:
     rows = np.flatnonzero(cycles.any(axis=1))
     if not len(rows):
         return
-    periods = mode_periods(modes)
+    periods = numerics.noise.oscillations.periods(modes)
     distance = np.nan_to_num(abs(np.log(periods / year)), nan=np.inf, posinf=np.inf)
     places = distance.argmin(axis=1)
     lacking = (distance.min(axis=1) > np.log(_ANNUAL_BAND)) & np.isnan(periods[:, -1])

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
+from xclimmem import numerics
 from xclimmem.core.draws import series_keys
 from xclimmem.core.lazy.apply import Output
 from xclimmem.core.metadata import describe, difference, settings
@@ -20,7 +21,6 @@ from xclimmem.modes.sifters import (
     Sifter,
     count_modes,
     count_pairs,
-    mode_periods,
 )
 
 
@@ -218,7 +218,9 @@ def _split(
         if keep_modes:
             restore_cycles(found, bridged(cycle), axis.n_seasons)
             modes[rows, : found.shape[1], span] = found
-            period[rows, : found.shape[1]] = mode_periods(found) / axis.per_year
+            period[rows, : found.shape[1]] = (
+                numerics.noise.oscillations.periods(found) / axis.per_year
+            )
     trend[~batch.usable] = modes[~batch.usable] = np.nan
     series, steps = np.nonzero(np.isnan(batch.values) & batch.usable[:, None])
     trend[series, steps] = modes[series, :, steps] = np.nan

@@ -37,14 +37,6 @@ def count_modes(n_steps: int) -> int:
     return int(n_steps).bit_length() - 2
 
 
-def mode_periods(modes: np.ndarray) -> np.ndarray:
-    """Twice the length over the number of zero crossings, in steps; NaN for a mode of zeros."""
-    from xclimmem.numerics.noise.oscillations import periods
-
-    rows = np.require(modes, np.float64, ["C", "W"]).reshape(-1, modes.shape[-1])
-    return periods(rows).reshape(modes.shape[:-1])
-
-
 def count_pairs(trials: int, noise: float) -> int:
     """Check the options of an ensemble, and count its pairs of trials."""
     if not isinstance(trials, Integral) or trials < 1:

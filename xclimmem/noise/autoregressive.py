@@ -15,7 +15,7 @@ from xclimmem.core.series import Batch, Deseasonalize
 from xclimmem.core.time.axis import TimeAxis
 from xclimmem.modes.emd import imf_coordinate, require_steps
 from xclimmem.modes.records import bridged, by_span
-from xclimmem.modes.sifters import Sifter, count_modes, mode_periods
+from xclimmem.modes.sifters import Sifter, count_modes
 
 Order = int | Literal["bic"]
 Method = Literal["burg", "yule_walker"]
@@ -100,8 +100,12 @@ def _autoregressions(
     for rows, span in by_span(batch, axis, least):
         values = batch.values[rows, span]
         values = bridged(values) if (batch.n_valid[rows] < values.shape[1]).any() else values
-        modes = Sifter()(values).modes if by_mode else detrended(values)[:, None]
-        periods = mode_periods(modes)
+        modes = (
+            Sifter()(values).modes
+            if by_mode
+            else numerics.noise.detrending.detrended(values)[:, None]
+        )
+        periods = numerics.noise.oscillations.periods(modes)
         kept = periods <= values.shape[1]
         own = slice(conserve, conserve + modes.shape[1])
         spread[rows], partials[rows] = 0, 0
@@ -135,12 +139,3 @@ def left_by_cycle(batch: Batch, axis: TimeAxis, deseasonalize: Deseasonalize) ->
         return np.ones_like(years)
     terms = np.where((deseasonalize != "fixed") & (years >= 12), 3, 1)
     return np.sqrt(1 - terms / years)
-
-
-def detrended(values: np.ndarray) -> np.ndarray:
-    """Series along the last axis, less their least-squares lines. NaN stays NaN."""
-    from xclimmem.numerics.sums import less_lines
-
-    rows = np.array(values, float, order="C")
-    less_lines(rows.reshape(-1, rows.shape[-1]))
-    return rows

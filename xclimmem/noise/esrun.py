@@ -20,7 +20,7 @@ from xclimmem.core.series import Batch, along_time, clean
 from xclimmem.core.status import FATAL, explain
 from xclimmem.core.time.axis import Period, TimeAxis, along, as_period
 from xclimmem.core.units import in_degrees_of, without_fahrenheit
-from xclimmem.noise.autoregressive import Method, Order, detrended
+from xclimmem.noise.autoregressive import Method, Order
 from xclimmem.noise.models import RECORD_STEP, fit_noise
 from xclimmem.noise.simulation import draw, summed_modes, time_coordinate
 from xclimmem.prepare.alignment import annual, annual_axis, on_grid
@@ -157,7 +157,9 @@ def hemispheric_scaling(
 def _ratio(batch: Batch, globe: np.ndarray, *, axis: TimeAxis) -> dict[str, np.ndarray]:
     pair = np.stack([clean(globe, axis).values, batch.values])
     shared = np.isfinite(pair).all(axis=0)
-    whole, part = np.nansum(detrended(np.where(shared, pair, np.nan)) ** 2, axis=-1)
+    whole, part = np.nansum(
+        numerics.noise.detrending.detrended(np.where(shared, pair, np.nan)) ** 2, axis=-1
+    )
     return {"scaling": np.where(shared.sum(axis=1) >= _LEAST_YEARS, np.sqrt(whole / part), np.nan)}
 
 

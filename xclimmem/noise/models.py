@@ -23,7 +23,6 @@ from xclimmem.noise.autoregressive import (
     Method,
     Order,
     autoregressions,
-    detrended,
     left_by_cycle,
 )
 from xclimmem.scaling.estimators.dfa import estimator
@@ -152,7 +151,7 @@ def _with_record(fit: Fit, axis: TimeAxis) -> Fit:
 def _and_record(
     fit: Callable[[Batch], dict[str, np.ndarray]], batch: Batch
 ) -> dict[str, np.ndarray]:
-    record = detrended(batch.values)
+    record = numerics.noise.detrending.detrended(batch.values)
     record /= batch.spread[:, None]
     record[np.isnan(record)] = 0
     return fit(batch) | {"record": record}
@@ -179,7 +178,7 @@ def _fractional(
     batch: Batch, *, axis: TimeAxis, deseasonalize: Deseasonalize, estimate: Any
 ) -> dict[str, np.ndarray]:
     for rows, span in by_span(batch, axis, LEAST_STEPS):
-        batch.values[rows, span] = detrended(batch.values[rows, span])
+        batch.values[rows, span] = numerics.noise.detrending.detrended(batch.values[rows, span])
     alpha, _, flags = estimate(batch)
     q, faults = alpha - 0.5, flags & int(FATAL)
     for fault in np.unique(faults[faults > 0]):

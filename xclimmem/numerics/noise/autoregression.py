@@ -4,28 +4,9 @@ In that form a model is stationary exactly if each number lies within (-1, 1), a
 as a lattice filter. The usual coefficients lose all precision for a slow, smooth mode.
 """
 
-from typing import Any
-
 import numpy as np
 
-from xclimmem.numerics.compiling import kernel, readable
-from xclimmem.numerics.simd import lanes
-from xclimmem.numerics.simd.lanes import (
-    WIDTH,
-    greater,
-    lesser,
-    load,
-    load_at,
-    load_part,
-    or_else,
-    ramp,
-    root,
-    splat,
-    store,
-    store_at,
-    total,
-)
-from xclimmem.numerics.tracing import either, traced, where
+from xclimmem.numerics.compiling import compiled, compiled_sums, readable
 
 # Once less of the variance than this is unexplained, further lags would fit rounding errors.
 _LEAST_UNEXPLAINED = 1e-11
@@ -42,8 +23,7 @@ def fit(values: np.ndarray, *, lags: int, method: str, select: bool) -> np.ndarr
     rows, used = values.reshape(-1, n), min(lags, n // 2)
     if method != "burg":
         rows = np.pad(rows - rows.mean(axis=1, keepdims=True), [(0, 0), (used, used)])
-    room = lanes.empty(2 * (rows.shape[1] // WIDTH + 2)).reshape(2, -1)
-    _reflections(readable(rows), used, room[0], room[1], found.reshape(-1, lags))
+    _burg(readable(rows), used, found.reshape(-1, lags))
     if select:
         each = n * np.log1p(-(found**2)) + np.log(n)
         bic = np.insert(each.cumsum(axis=-1), 0, 0, axis=-1)
@@ -51,47 +31,31 @@ def fit(values: np.ndarray, *, lags: int, method: str, select: bool) -> np.ndarr
     return found
 
 
-@kernel
-def _reflections(
-    rows: np.ndarray, lags: int, ahead: np.ndarray, behind: np.ndarray, out: np.ndarray
-) -> None:
-    """Burg's lattice. On a series padded with zeros, it solves the Yule-Walker equations."""
-    n, zero = rows.shape[1], splat(0.0)
+@compiled_sums
+def _burg(rows: np.ndarray, lags: int, partial: np.ndarray) -> None:
+    """Burg's recursion. On a series padded with zeros, it solves the Yule-Walker equations."""
+    n = rows.shape[1]
+    # The errors of predicting each step from the steps before it, and from those after it.
+    forward_errors, backward_errors = np.empty(n), np.empty(n)
     for row in range(len(rows)):
-        series, summed, unexplained, k = rows[row], zero, 1.0, 0.0
-        for t in range(0, n, WIDTH):
-            x = or_else(load_part(series, t, n - t), zero)
-            store_at(ahead, t, x)
-            summed = summed + x
-        level = total(summed) / n
+        level = rows[row].sum() / n
+        for t in range(n):
+            forward_errors[t] = backward_errors[t] = rows[row, t] - level
+        unexplained = 1.0
         for lag in range(1, lags + 1):
-            sums, size, errors = (zero, zero), n - lag, (ahead, behind if lag > 1 else ahead)
-            for t in range(0, size, WIDTH):
-                forward, backward = _next_errors(errors, t, size - t, k, level)
-                if lag < lags:
-                    store_at(ahead, t, forward)
-                    store_at(behind, t, backward)
-                sums = (
-                    sums[0] + (forward * forward + backward * backward),
-                    sums[1] + forward * backward,
-                )
-            if not (total(sums[0]) > 0 and unexplained > _LEAST_UNEXPLAINED):
+            forward, backward = forward_errors[lag:], backward_errors[: n - lag]
+            products = squares = 0.0
+            for t in range(n - lag):
+                products += forward[t] * backward[t]
+                squares += forward[t] ** 2 + backward[t] ** 2
+            if not (squares > 0 and unexplained > _LEAST_UNEXPLAINED):
                 break
-            k = 2 * total(sums[1]) / total(sums[0])
-            out[row, lag - 1] = k = lesser(
-                greater(k, _LEAST_UNEXPLAINED - 1), 1 - _LEAST_UNEXPLAINED
-            )
-            unexplained, level = unexplained * (1 - k * k), 0.0
-
-
-@traced
-def _next_errors(errors: Any, t: Any, n: Any, k: Any, level: Any) -> Any:
-    """The forward and backward errors of the next lag, from step t; zeros after ``n`` of them."""
-    (ahead, later_ahead), (behind, later_behind) = (
-        (load_at(e, t), load_at(e, t + 1)) for e in errors
-    )
-    pair = later_ahead - k * later_behind - level, behind - k * ahead - level
-    return either(n >= WIDTH, lambda: pair, lambda: tuple(where(ramp() < n, e, 0.0) for e in pair))
+            k = min(max(2 * products / squares, _LEAST_UNEXPLAINED - 1), 1 - _LEAST_UNEXPLAINED)
+            partial[row, lag - 1] = k
+            unexplained *= 1 - k * k
+            for t in range(n - lag):
+                f, b = forward[t], backward[t]
+                forward[t], backward[t] = f - k * b, b - k * f
 
 
 def coefficients(partial: np.ndarray) -> np.ndarray:
@@ -108,37 +72,22 @@ def run(partial: np.ndarray, draws: np.ndarray) -> np.ndarray:
     Each stage of a normalised lattice is a rotation, so its stationary state is itself independent
     standard normals. A row's first draws, one for each lag, are that state.
     """
-    (n_series, lags), size = partial.shape, draws.shape[1]
-    out = np.empty((n_series, size - lags))
-    room = tuple(map(lanes.empty, (size, lags, lags, lags + 1)))
-    models, starts = lanes.row_starts(partial.shape), lanes.row_starts(draws.shape)
-    _run(readable(partial).reshape(-1), readable(draws).reshape(-1), models, starts, room, out)
+    out = np.empty((len(partial), draws.shape[1] - partial.shape[1]))
+    _lattice(readable(partial), readable(np.sqrt(1 - partial**2)), readable(draws), out)
     return out
 
 
-@kernel
-def _run(
-    partial: np.ndarray,
-    draws: np.ndarray,
-    models: np.ndarray,
-    starts: np.ndarray,
-    room: tuple[np.ndarray, ...],
-    out: np.ndarray,
-) -> None:
-    series, sines, cosines, backward = room
-    lags, n_steps = len(sines) // WIDTH, out.shape[1]
-    for first in range(0, len(out), WIDTH):
-        lanes.interleave(partial, models[first:], lags, sines)
-        lanes.interleave(draws, starts[first:], lags + n_steps, series)
+@compiled
+def _lattice(sines: np.ndarray, cosines: np.ndarray, draws: np.ndarray, out: np.ndarray) -> None:
+    lags = sines.shape[1]
+    backward = np.empty(lags + 1)
+    for row in range(len(out)):
         for lag in range(lags):
-            store(cosines, lag, root(1.0 - load(sines, lag) * load(sines, lag)))
-            store(backward, lag, load(series, lag))
-        for t in range(n_steps):
-            forward = load(series, lags + t)
+            backward[lag] = draws[row, lag]
+        for t in range(out.shape[1]):
+            forward = draws[row, lags + t]
             for lag in range(lags - 1, -1, -1):
-                sine, cosine, behind = load(sines, lag), load(cosines, lag), load(backward, lag)
-                store(backward, lag + 1, cosine * behind - sine * forward)
-                forward = cosine * forward + sine * behind
-            store(backward, 0, forward)
-            store(series, t, forward)
-        lanes.separate(series, out[first : first + WIDTH])
+                sine, cosine = sines[row, lag], cosines[row, lag]
+                backward[lag + 1] = cosine * backward[lag] - sine * forward
+                forward = cosine * forward + sine * backward[lag]
+            out[row, t] = backward[0] = forward

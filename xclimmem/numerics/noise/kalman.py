@@ -1,20 +1,24 @@
-"""Noise as a sum of decaying and oscillating terms: its fit, and its Kalman forecast."""
+"""Noise as a sum of decaying and oscillating terms: its fit, and its Kalman forecast.
+
+The filter's model is ``x(t + 1) = F x(t) + w(t)`` and ``y(t) = H(t) x(t)``, where the shocks ``w``
+have the covariance ``Q``. Each state only decays, so ``F`` and ``Q`` are diagonal. An oscillation
+is two states, which ``H(t)`` sees through a cosine and a sine.
+"""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from xclimmem.numerics.averages import valid_sums
-from xclimmem.numerics.bayes.matrices import clear
-from xclimmem.numerics.compiling import inner, kernel, readable
+from xclimmem.numerics.compiling import compiled
 from xclimmem.numerics.noise.processes import Noise
-from xclimmem.numerics.simd import lanes
-from xclimmem.numerics.simd.lanes import WIDTH, load, or_else, root, splat, store
+from xclimmem.numerics.sharing import cached
 
 # Stopping early keeps the variance spread over terms that the series cannot tell apart.
 _ITERATIONS = 10
-_STRIDE = 64
+# A number that decays below this is set to zero, since arithmetic on subnormal numbers is slow.
+_NEGLIGIBLE = 1e-200
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +34,7 @@ class DampedSum(Noise):
 
     @classmethod
     def fit(cls, poles: np.ndarray, values: np.ndarray) -> Self:
-        """Climb Whittle's likelihood of each row from equal variances. NaN is missing."""
+        """Raise Whittle's likelihood of each row, starting from equal variances. NaN is missing."""
         total, count = valid_sums(values, np.array([0, values.shape[1]]))
         centred = values - total / count.clip(1)
         centred[np.isnan(centred)] = 0
@@ -39,13 +43,14 @@ class DampedSum(Noise):
         turn = np.exp(2j * np.pi * np.fft.rfftfreq(values.shape[1])[1:])
         pole = poles[:, None]
         spectra = (1 - abs(pole) ** 2) * sum(abs(1 - pole * t) ** -2 for t in (turn, 1 / turn)) / 2
-        total = power.mean(axis=1, keepdims=True)
-        power = np.divide(power, total, out=np.ones_like(power), where=total > 0)
+        variance = power.mean(axis=1, keepdims=True)
+        power = np.divide(power, variance, out=np.ones_like(power), where=variance > 0)
         shares = np.full((len(values), len(poles)), 1 / len(poles))
         for _ in range(_ITERATIONS):
+            # The factor is the rising part of the likelihood's gradient over its falling part.
             precision = 1 / (shares @ spectra)
             shares *= ((power * precision * precision) @ spectra.T) / (precision @ spectra.T)
-        return cls(poles, shares * total)
+        return cls(poles, shares * variance)
 
     def variogram(self, size: int) -> np.ndarray:
         return self.variances @ (2 - 2 * (self.poles[:, None] ** np.arange(1, size)).real)
@@ -58,146 +63,141 @@ class DampedSum(Noise):
     ) -> None:
         """Replace each NaN by its mean given the row's values from ``start`` up to it.
 
-        Before ``start`` that is zero. From there on, ``variance`` gets that of each such step.
-        Both arrays are C-ordered.
+        Before ``start`` that mean is zero. From there on, ``variance`` gets the variance around it.
         """
-        self._filter(values, start, np.empty((0, 0)) if variance is None else variance, False)
+        expected, error = self._predict(values, start, with_variance=variance is not None)
+        missing = np.isnan(values)
+        np.copyto(values, expected, where=missing)
+        if variance is not None:
+            np.copyto(variance, error, where=missing)
 
     def innovations(self, values: np.ndarray) -> np.ndarray:
         """Each value less its mean given those before it, in standard deviations."""
-        found = np.array(values, float, order="C")
-        self._filter(found, np.zeros(len(values), int), np.empty((0, 0)), True)
-        return found
+        expected, variance = self._predict(values, np.zeros(len(values), int), with_variance=True)
+        return (values - expected) / np.sqrt(np.where(variance > 0, variance, np.nan))
 
-    def _filter(
-        self, values: np.ndarray, start: np.ndarray, variance: np.ndarray, whiten: bool
-    ) -> None:
-        term, states = _states(self.poles, values.shape[1])
-        n, longest = len(term), values.shape[1] - start.min()
-        blocks = map(lanes.empty, (longest, longest, 3 * n, n * n))
-        room = _Room._make([*blocks, np.empty(WIDTH, np.int64), np.empty(n)])
-        own = np.array(np.broadcast_to(self.variances[:, term], (len(values), n)), order="C")
-        _filter(
-            readable(values).reshape(-1),
-            start.astype(np.int64),
-            (own, *states),
-            whiten,
-            room,
-            (values, variance),
-        )
-
-
-class _Room(NamedTuple):
-    """Lanes of values, of their variance, of the states and of what is known of those."""
-
-    values: np.ndarray
-    variance: np.ndarray
-    states: np.ndarray
-    known: np.ndarray
-    starts: np.ndarray
-    seen: np.ndarray
+    def _predict(
+        self, values: np.ndarray, start: np.ndarray, *, with_variance: bool
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Each step's mean and variance given the values from ``start`` up to it."""
+        term, F, H = _state_space(self.poles, values.shape[1])
+        stationary = np.broadcast_to(self.variances[:, term], (len(values), len(term))).copy()
+        known = ~np.isnan(values)
+        # The gains depend on where the values are, not on what they are. So the samples of one
+        # series, which are consecutive rows, share them.
+        new_gains = np.ones(len(values), bool)
+        new_gains[1:] = _changes(stationary) | _changes(known) | _changes(start[:, None])
+        expected = np.zeros(values.shape)
+        variance = np.zeros(values.shape if with_variance else (0, 0))
+        values, start = np.ascontiguousarray(values, float), start.astype(np.int64)
+        _filter(values, start, new_gains, F, H, stationary, expected, variance)
+        return expected, variance
 
 
-def _states(poles: np.ndarray, n_steps: int) -> tuple[np.ndarray, tuple[np.ndarray, ...]]:
-    """Each state's term; and what a step keeps of it, with its phase in and between `_STRIDE`s.
+class _StateSpace(NamedTuple):
+    """Each state's ``term``, the diagonal of ``F``, and ``H`` as (step, state)."""
 
-    An oscillation is two states that only decay, and are seen through a cosine and a sine.
-    """
-    term = np.concatenate([np.arange(len(poles)), np.flatnonzero(poles.imag)])
-    turn, lag = 1j * np.angle(poles[term]), 0.5j * np.pi * (np.arange(len(term)) >= len(poles))
-    within, between = np.arange(_STRIDE)[:, None], np.arange(0, n_steps, _STRIDE)[:, None]
-    return term, (abs(poles[term]), np.exp(within * turn - lag), np.exp(between * turn))
+    term: np.ndarray
+    F: np.ndarray
+    H: np.ndarray
 
 
-@kernel
+@cached(4)
+def _state_space(poles: np.ndarray, n_steps: int) -> _StateSpace:
+    oscillating = np.flatnonzero(poles.imag)
+    term = np.concatenate([np.arange(len(poles)), oscillating])
+    phase = np.outer(np.arange(n_steps), np.angle(poles))
+    H = np.hstack([np.cos(phase), np.sin(phase[:, oscillating])])
+    return _StateSpace(term, abs(poles[term]), np.ascontiguousarray(H))
+
+
+def _changes(rows: np.ndarray) -> np.ndarray:
+    return (rows[1:] != rows[:-1]).any(axis=1)
+
+
+@compiled
 def _filter(
-    flat: np.ndarray,
+    values: np.ndarray,
     start: np.ndarray,
-    noise: tuple[np.ndarray, ...],
-    whiten: bool,
-    room: _Room,
-    out: tuple[np.ndarray, np.ndarray],
+    new_gains: np.ndarray,
+    F: np.ndarray,
+    H: np.ndarray,
+    stationary: np.ndarray,
+    expected: np.ndarray,
+    variance: np.ndarray,
 ) -> None:
-    (variances, keep, within, between), (values, variance) = noise, out
-    (n_series, n_steps), n = values.shape, len(keep)
-    for first in range(0, n_series, WIDTH):
-        count, begin, end = min(WIDTH, n_series - first), n_steps, 0
-        for row in range(first, first + count):
-            stop = n_steps
-            while (
-                stop > end and not len(variance) and values[row, stop - 1] != values[row, stop - 1]
-            ):
-                stop -= 1
-            begin, end = min(begin, start[row]), stop
-        clear(room.states, 3 * n)
-        clear(room.known, n * n)
-        for lane in range(WIDTH):
-            row = first + lane % count
-            room.starts[lane] = row * n_steps + begin
-            for i in range(n):
-                room.states[(n + i) * WIDTH + lane] = variances[row, i]
-        lanes.interleave(flat, room.starts, n_steps - begin, room.values)
-        for lane in range(count):
-            for t in range(start[first + lane] - begin):
-                room.values[t * WIDTH + lane] = np.nan
-        for t in range(begin, n_steps):
-            for i in range(n):
-                a, b = within[t % _STRIDE, i], between[t // _STRIDE, i]
-                room.seen[i] = a.real * b.real - a.imag * b.imag
-            _step(room, t - begin, keep, room.seen, t < end, whiten)
-        for lane in range(count):
-            row, own = values[first + lane], start[first + lane]
-            past, future = row[:own], row[own:]
-            for t in range(own):
-                past[t] = past[t] if past[t] == past[t] else 0.0
-            for t in range(len(future)):
-                future[t] = room.values[(own - begin + t) * WIDTH + lane]
-            for t in range(own, variance.shape[1]):
-                variance[first + lane, t] = room.variance[(t - begin) * WIDTH + lane]
+    """Write each row's ``expected`` values, and their ``variance`` unless that is empty."""
+    K, S = np.zeros(H.shape), np.zeros(len(H))
+    for row in range(len(values)):
+        y = values[row, start[row] :]
+        if new_gains[row]:
+            stop = len(y)
+            while not len(variance) and stop and np.isnan(y[stop - 1]):
+                stop -= 1  # the means need no gain after the last value
+            _gains(y[:stop], F, H, stationary[row], K, S)
+        _means(y, F, H, K, expected[row, start[row] :])
+        if len(variance):
+            for t in range(len(y)):
+                variance[row, start[row] + t] = S[t]
 
 
-@inner
-def _step(
-    room: _Room, t: int, keep: np.ndarray, seen: np.ndarray, learns: bool, whiten: bool
+@compiled
+def _gains(
+    y: np.ndarray,
+    F: np.ndarray,
+    H: np.ndarray,
+    stationary: np.ndarray,
+    K: np.ndarray,
+    S: np.ndarray,
 ) -> None:
-    """The states' rows are their means, their variances, and their covariances with this step.
+    """Write each step's Kalman gain ``K``, and the variance ``S`` of its prediction.
 
-    ``known`` is the lower half of their stationary covariance less their present one.
+    ``P`` is the covariance of the states. It is symmetric, so only its lower half is kept.
     """
-    states, known, n, value = room.states, room.known, len(keep), load(room.values, t)
-    mean = variance = surprise = zero = splat(0.0)
+    n = len(F)
+    P, PH = np.zeros((n, n)), np.zeros(n)
     for i in range(n):
-        mean = mean + splat(seen[i]) * load(states, i)
-    if learns:
+        P[i, i] = stationary[i]
+    for t in range(len(y)):
+        # S = H P H'
         for i in range(n):
-            weight = splat(seen[i])
-            shared = weight * (load(states, n + i) - load(known, i * n + i))
+            total = P[i, i] * H[t, i]
             for j in range(i):
-                part = load(known, i * n + j)
-                shared = shared - part * splat(seen[j])
-                store(states, 2 * n + j, load(states, 2 * n + j) - part * weight)
-            store(states, 2 * n + i, shared)
+                total += P[i, j] * H[t, j]
+                PH[j] += P[i, j] * H[t, i]
+            PH[i] = total
+        S[t] = 0
         for i in range(n):
-            variance = variance + splat(seen[i]) * load(states, 2 * n + i)
-        # It is NaN where there is no value, or no noise.
-        precision = splat(1.0) / variance + zero * value / root(variance)
+            S[t] += H[t, i] * PH[i]
+        # K = P H' / S, or zero if there is no value to learn from
+        precision = 1 / S[t] if S[t] > 0 and not np.isnan(y[t]) else 0.0
         for i in range(n):
-            gain, kept = load(states, 2 * n + i) * or_else(precision, zero), splat(keep[i])
+            K[t, i] = PH[i] * precision
+        # P = F (P - K H P) F' + Q
+        for i in range(n):
             for j in range(i + 1):
-                part = load(known, i * n + j) + gain * load(states, 2 * n + j)
-                store(known, i * n + j, _flushed(part * kept * splat(keep[j])))
-        surprise = or_else((value - mean) * precision, zero)
-        store(room.variance, t, variance - or_else(variance + zero * value, zero))
-    for i in range(n):
-        state = load(states, i) + surprise * load(states, 2 * n + i)
-        store(states, i, _flushed(state * splat(keep[i])))
-    if whiten:
-        store(room.values, t, (value - mean) / root(variance) + zero / variance)
-    else:
-        store(room.values, t, or_else(value, mean))
+                P[i, j] = _flushed(F[i] * (P[i, j] - K[t, i] * PH[j]) * F[j])
+            P[i, i] += (1 - F[i] ** 2) * stationary[i]
 
 
-@inner
-def _flushed(value: Any) -> Any:
-    """Zero in place of what would decay to a subnormal number, as those are slow."""
-    return (value + splat(1e-200)) - splat(1e-200)
+@compiled
+def _means(y: np.ndarray, F: np.ndarray, H: np.ndarray, K: np.ndarray, out: np.ndarray) -> None:
+    """Write each step's prediction. ``x`` is the mean of the states."""
+    x = np.zeros(len(F))
+    for t in range(len(y)):
+        # prediction = H x
+        prediction = 0.0
+        for i in range(len(x)):
+            prediction += H[t, i] * x[i]
+        out[t] = prediction
+        # x = F (x + K (y - H x))
+        if not np.isnan(y[t]):
+            for i in range(len(x)):
+                x[i] += K[t, i] * (y[t] - prediction)
+        for i in range(len(x)):
+            x[i] = _flushed(F[i] * x[i])
+
+
+@compiled
+def _flushed(value: float) -> float:
+    return 0.0 if abs(value) < _NEGLIGIBLE else value

@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from xclimmem.numerics.compiling import compiled, readable, routine
-from xclimmem.numerics.simd.lanes import WIDTH, load_part, splat, store_part
-from xclimmem.numerics.sums import add_multiple, dot, less_lines
+from xclimmem.numerics.compiling import compiled, readable
+from xclimmem.numerics.noise.detrending import detrended
 
 # The slowest part is all noise if the best one-way drift leaves this much of it unexplained.
 _SWING = 0.25
+# A slow part with less than this share of the record's variance is only rounding.
+_ROUNDING = 1e-12
 
 
 def shares(
@@ -17,78 +18,64 @@ def shares(
 
     ``values`` are (series, step), and ``modes`` (series, mode, step).
     """
-    variances, rest = np.zeros((len(modes), 1 + modes.shape[1])), np.empty(values.shape)
-    _share(
-        readable(values),
-        modes,
-        kept,
-        np.empty((3, values.shape[1])),
-        np.empty((2, values.shape[1])),
-        variances,
-        rest,
-    )
-    return variances, rest
+    fast = (kept[:, None].astype(float) @ modes)[:, 0]
+    slow = values - fast
+    swing = _beyond_drift(readable(slow))
+    record, fast, slow = detrended(values), detrended(fast), detrended(slow)
+    record_squares, slow_squares = np.vecdot(record, record), np.vecdot(slow, slow)
+
+    # Sifting can put a swing into a kept mode, and its opposite into the trend. That is no noise,
+    # so what the kept modes have in common with the slow part is regressed out of them.
+    overlap = _ratio(np.vecdot(fast, slow), slow_squares)
+    fast -= np.where(slow_squares > _ROUNDING * record_squares, overlap, 0)[:, None] * slow
+
+    # The modes share the variance of their sum, each by its covariance with that sum.
+    covariances = np.vecdot(modes, fast[:, None]).clip(0) * kept
+    total = covariances.sum(axis=1)
+    fast_squares = np.where(total > 0, np.vecdot(fast, fast), 0)
+    of_modes = covariances * _ratio(fast_squares, total)[:, None]
+
+    # The slow part gets the rest, as far as it swings rather than drifts.
+    noise_share = (_ratio(swing, slow_squares) / _SWING).clip(max=1)
+    of_slow = (record_squares - fast_squares).clip(0) * noise_share
+    return np.column_stack([of_slow, of_modes]) / values.shape[1], slow
+
+
+def _ratio(numerator: np.ndarray, denominator: np.ndarray) -> np.ndarray:
+    """Zero where the denominator is."""
+    return np.divide(numerator, denominator, out=np.zeros(len(numerator)), where=denominator > 0)
 
 
 @compiled
-def _share(
-    values: np.ndarray,
-    modes: np.ndarray,
-    kept: np.ndarray,
-    parts: np.ndarray,
-    pools: np.ndarray,
-    variances: np.ndarray,
-    rest: np.ndarray,
-) -> None:
-    n, total, left, record = values.shape[1], parts[0], parts[1], parts[2]
-    for row in range(len(values)):
-        own, found, slow = variances[row], modes[row], rest[row]
-        for t in range(0, n, WIDTH):
-            summed, value = splat(0.0), load_part(values[row], t, n - t)
-            for k in range(len(found)):
-                if kept[row, k]:
-                    summed = summed + load_part(found, k * n + t, n - t)
-            store_part(total, t, n - t, summed)
-            store_part(record, t, n - t, value)
-            store_part(left, t, n - t, value - summed)
-        likelier = 1.0 if left[-1] > left[0] else -1.0
-        swing = _beyond_drift(left, -likelier, _beyond_drift(left, likelier, np.inf, pools), pools)
-        less_lines(parts)
-        for t in range(n):
-            slow[t] = left[t]
-        # Sifting can put a swing into a slow mode, and its opposite into the trend. It is no noise.
-        if dot(left, left) > 1e-12 * dot(record, record):
-            add_multiple(total, -dot(total, left) / dot(left, left), left)
-        shared = 0.0
-        for k in range(len(found)):
-            own[1 + k] = max(dot(found[k], total), 0) if kept[row, k] else 0
-            shared += own[1 + k]
-        fast = dot(total, total) / n if shared else 0.0
-        for k in range(len(found)):
-            own[1 + k] *= fast / shared if shared else 0
-        if swing > 0:
-            unclaimed = max(dot(record, record) / n - fast, 0)
-            own[0] = unclaimed * min(swing / dot(left, left) / _SWING, 1)
+def _beyond_drift(rows: np.ndarray) -> np.ndarray:
+    """Each row's sum of squares about the best curve that only rises, or only falls."""
+    squares = np.empty(len(rows))
+    for row in range(len(rows)):
+        x = rows[row]
+        likelier = 1.0 if x[-1] > x[0] else -1.0
+        squares[row] = _isotonic_squares(x, -likelier, _isotonic_squares(x, likelier, np.inf))
+    return squares
 
 
-@routine
-def _beyond_drift(x: np.ndarray, sign: float, most: float, pools: np.ndarray) -> float:
-    """The sum of squares about the best curve that never turns, or ``most`` if that is less.
+@compiled
+def _isotonic_squares(x: np.ndarray, sign: float, limit: float) -> float:
+    """The sum of squares about the isotonic regression of ``sign * x``, or ``limit`` if less.
 
-    The curve is found by pooling adjacent violators.
+    Adjacent violators are pooled: each value starts a pool, which joins the pool before it for as
+    long as that one's mean is no lower.
     """
-    totals, sizes, top, squares = pools[0], pools[1], np.uint64(0), 0.0
-    # The last pool stays in registers. Below the first lies one that nothing can join.
-    last_total, last_size, one = -np.inf, 1.0, np.uint64(1)
+    totals, sizes = np.empty(len(x)), np.empty(len(x))
+    n_pools, squares = 0, 0.0
     for value in x:
         total, size = sign * (value - x[0]), 1.0
-        while last_total * size >= total * last_size:
+        while n_pools and totals[n_pools - 1] * size >= total * sizes[n_pools - 1]:
+            n_pools -= 1
+            last_total, last_size = totals[n_pools], sizes[n_pools]
             apart = last_total * size - total * last_size
-            squares += apart * apart / (size * last_size * (size + last_size))
-            total, size, top = total + last_total, size + last_size, top - one
-            last_total, last_size = totals[top], sizes[top]
-        totals[top], sizes[top], top = last_total, last_size, top + one
-        last_total, last_size = total, size
-        if squares >= most:
-            return most
+            squares += apart**2 / (size * last_size * (size + last_size))
+            total, size = total + last_total, size + last_size
+        totals[n_pools], sizes[n_pools] = total, size
+        n_pools += 1
+        if squares >= limit:
+            return limit
     return squares

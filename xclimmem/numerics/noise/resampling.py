@@ -4,16 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xclimmem.numerics.compiling import compiled, readable
+from xclimmem.numerics.compiling import compiled_sums, readable
 from xclimmem.numerics.noise.streams import uniform
-from xclimmem.numerics.sums import dot
 
 # Long enough to keep the residuals' decadal swings; shorter in a short record, to keep variety.
 _BLOCK_YEARS = 30
 _LEAST_BLOCKS = 3
 _SHORTEST_YEARS = 3
 # So many values stay in the processor's cache.
-_CACHED = 2**17
+_VALUES_AT_ONCE = 2**17
 
 
 class Pool(NamedTuple):
@@ -41,7 +40,7 @@ def shuffle(
 
     With ``weights``, only each series' sum with them.
     """
-    found, at_once = [], 1 + _CACHED // n_steps
+    found, at_once = [], 1 + _VALUES_AT_ONCE // n_steps
     for first in range(0, len(keys), at_once):
         own = rows[first : first + at_once, None]
         start, stop = pool.start[own], pool.stop[own]
@@ -63,16 +62,14 @@ def blocks(
     years = ((pool.stop - pool.start)[rows] // per_year).clip(1)
     lengths = (years // _LEAST_BLOCKS).clip(_SHORTEST_YEARS, _BLOCK_YEARS) * per_year
     draws = uniform(keys, n_steps // lengths.min() + 3)
-    out = np.zeros((len(keys), 1)) if weights is not None else np.empty((len(keys), n_steps))
-    layout, weighing = (
-        np.stack([rows, pool.start[rows], years, lengths], axis=1),
-        np.empty(0) if weights is None else weights,
-    )
-    _draw_blocks(pool.values, layout, draws, per_year, n_steps, readable(weighing), out)
+    out = np.zeros((len(keys), n_steps if weights is None else 1))
+    layout = np.column_stack([rows, pool.start[rows], years, lengths])
+    weighting = readable(np.empty(0) if weights is None else weights)
+    _draw_blocks(pool.values, layout, draws, per_year, n_steps, weighting, out)
     return out if weights is None else out[:, 0]
 
 
-@compiled
+@compiled_sums
 def _draw_blocks(
     pool: np.ndarray,
     layout: np.ndarray,
@@ -82,20 +79,27 @@ def _draw_blocks(
     weights: np.ndarray,
     out: np.ndarray,
 ) -> None:
-    for row in range(len(out)):
-        start, years, length = layout[row, 1], layout[row, 2], layout[row, 3]
-        source = pool[layout[row, 0], start:][: years * per_year]
-        # The joins fall at other times in each sample.
-        t, end, block = 0, 1 + int(draws[row, 0] * length), 1
+    """Write each sample, or only its sum with the ``weights`` if there are any."""
+    for sample in range(len(out)):
+        row, start = layout[sample, 0], layout[sample, 1]
+        years, length = layout[sample, 2], layout[sample, 3]
+        source = pool[row, start : start + years * per_year]
+        # The first block is cut short at random, so that each sample has its joins at other times.
+        t, end, block = 0, 1 + int(draws[sample, 0] * length), 1
         while t < n_steps:
-            at = (int(draws[row, block] * years) * per_year + t - start) % len(source)
+            # A block starts in a random year, at the season of step t.
+            at = (int(draws[sample, block] * years) * per_year + t - start) % len(source)
             while t < min(end, n_steps):
-                run = min(end - t, n_steps - t, len(source) - at)
+                piece = source[at : at + min(end, n_steps) - t]
                 if len(weights):
-                    out[row, 0] += dot(weights[t : t + run], source[at:])
+                    total, own_weights = 0.0, weights[t:]
+                    for i in range(len(piece)):
+                        total += own_weights[i] * piece[i]
+                    out[sample, 0] += total
                 else:
-                    target, piece = out[row, t:], source[at:]
-                    for i in range(run):
+                    target = out[sample, t:]
+                    for i in range(len(piece)):
                         target[i] = piece[i]
-                t, at = t + run, 0
+                # A block that runs past the end of the source goes on from its start.
+                t, at = t + len(piece), 0
             end, block = end + length, block + 1

@@ -10,6 +10,8 @@ from xclimmem.numerics.compiling import compiled
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 
+# The sums and products wrap around on purpose. NumPy warns of that where they run uncompiled.
+@np.errstate(over="ignore")
 def derive(keys: np.ndarray | np.uint64, *numbers: np.ndarray | int) -> np.ndarray:
     """Give independent keys for each sample, trial or purpose that ``numbers`` name."""
     keys = np.array(keys, np.uint64, ndmin=1)
@@ -19,6 +21,7 @@ def derive(keys: np.ndarray | np.uint64, *numbers: np.ndarray | int) -> np.ndarr
     return keys
 
 
+@np.errstate(over="ignore")
 def uniform(keys: np.ndarray, n: int) -> np.ndarray:
     """The first ``n`` draws in (0, 1) of each key, along a new last axis."""
     out = np.empty((keys.size, n))
