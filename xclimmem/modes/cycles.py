@@ -24,6 +24,7 @@ def strong_cycles(batch: Batch, axis: TimeAxis, deseasonalize: Deseasonalize) ->
         return cycles
     grid = replace(axis, slots=np.arange(axis.size))
     anomalies = clean(batch.values, grid, deseasonalize, tolerate=Flag.CONSTANT)
+    # Series whose cycle is weak are marked unusable in this copy, so that the rest skips them.
     anomalies.reject(anomalies.spread**2 >= (1 - _STRONG_CYCLE) * batch.spread**2, Flag.CONSTANT)
     # Slow swings leak into a fitted cycle as a ripple, which would sift as false extrema.
     # Fitting again, without the anomalies' running annual mean, leaves almost none.

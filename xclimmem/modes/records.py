@@ -4,10 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from xclimmem import numerics
 from xclimmem.core.series import Batch
 from xclimmem.core.status import Flag
 from xclimmem.core.time.axis import TimeAxis
 
+# A gap is bridged if it is at most a seasonal cycle long, or at most this many steps.
 _LEAST_BRIDGE = 3
 # The modes of this many values stay in the processor's cache.
 _VALUES_AT_ONCE = 2**16
@@ -15,10 +17,8 @@ _VALUES_AT_ONCE = 2**16
 
 def bridged(values: np.ndarray) -> np.ndarray:
     """A copy with straight lines across the inner gaps of its last axis."""
-    from xclimmem.numerics.noise.oscillations import bridge
-
     filled = np.array(values, np.float64, order="C")
-    bridge(filled.reshape(-1, filled.shape[-1]))
+    numerics.noise.oscillations.bridge(filled.reshape(-1, filled.shape[-1]))
     return filled
 
 
@@ -29,11 +29,9 @@ def by_span(
 
     Series that are too short, or have a hole too long to bridge, are rejected first.
     """
-    from xclimmem.numerics.noise.oscillations import bridge
-
     batch.reject(batch.n_valid < least, Flag.TOO_SHORT)
     longest, gappy = np.zeros(len(batch.values)), batch.n_valid < batch.stop - batch.start
-    longest[gappy] = bridge(batch.values[gappy])
+    longest[gappy] = numerics.noise.oscillations.bridge(batch.values[gappy])
     cycle = min(np.ceil(axis.per_year), axis.n_seasons + 1)
     batch.reject(longest > max(cycle, _LEAST_BRIDGE), Flag.LONG_GAP)
     groups: dict[tuple[int, int, int], list[int]] = {}

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from xclimmem import numerics
 from xclimmem.core.lazy.apply import require_memory
 from xclimmem.core.options import option
 
@@ -20,15 +21,15 @@ _NO_KEY = np.uint64(0)
 _PAIRS_AT_ONCE = 16
 
 
-class Split(NamedTuple):
+class Decomposition(NamedTuple):
     """``modes`` as (…, mode, step), and the ``trend`` that they leave as (…, step)."""
 
     modes: np.ndarray
     trend: np.ndarray
 
     @classmethod
-    def zeros(cls, like: np.ndarray, n_modes: int) -> "Split":
-        """Room for the sums of (series, step) values."""
+    def zeros(cls, like: np.ndarray, n_modes: int) -> "Decomposition":
+        """Zeros, in which to sum the decompositions of (series, step) values."""
         return cls(np.zeros((len(like), n_modes, like.shape[1])), np.zeros(like.shape))
 
 
@@ -80,54 +81,55 @@ class Sifter:
 
     def __call__(
         self, values: np.ndarray, key: np.uint64 = _NO_KEY, keep_modes: bool = True
-    ) -> Split:
-        """Split any number of series along the last axis. All get the noise of this key."""
+    ) -> Decomposition:
+        """Decompose any number of series along the last axis. All get the noise of this key."""
         *shape, n = values.shape
         rows, kept = values.reshape(-1, n), count_modes(n) if keep_modes else 0
         mean = rows.mean(axis=1, keepdims=True)
         centred, unit = rows - mean, np.ones((len(rows), 1))
         if self.engine == "pyemd":  # its thresholds are absolute
-            np.copyto(
-                unit, centred.std(axis=1, keepdims=True), where=np.ptp(rows, 1, keepdims=True) > 0
-            )
+            varies = np.ptp(rows, axis=1) > 0
+            unit[varies] = centred[varies].std(axis=1, keepdims=True)
             centred /= unit
         if n < LEAST_STEPS:
-            modes, trend = Split.zeros(rows, kept).modes, centred
+            modes, trend = Decomposition.zeros(rows, kept).modes, centred
         elif not self.pairs:
-            modes, trend = self._plain(centred, count_modes(n), kept)
+            modes, trend = self._emd(centred, count_modes(n), kept)
         else:
-            average = self._by_stages if self.adaptive else self._ensemble
+            average = self._ceemdan if self.adaptive else self._eemd
             modes, trend = average(centred, key, kept)
         if self.engine == "pyemd":
             modes, trend = modes * unit[:, None], trend * unit
         trend += mean
-        return Split(modes.reshape(*shape, kept, n), trend.reshape(values.shape))
+        return Decomposition(modes.reshape(*shape, kept, n), trend.reshape(values.shape))
 
-    def _plain(self, values: np.ndarray, n_modes: int, kept: int) -> Split:
-        split = Split(np.empty((len(values), kept, values.shape[1])), np.empty(values.shape))
+    def _emd(self, values: np.ndarray, n_modes: int, kept: int) -> Decomposition:
+        split = Decomposition(
+            np.empty((len(values), kept, values.shape[1])), np.empty(values.shape)
+        )
         self._sift(values[:, None], n_modes, split, add=False)
         return split
 
-    def _ensemble(self, values: np.ndarray, key: np.uint64, kept: int) -> Split:
-        total, n = Split.zeros(values, kept), values.shape[1]
+    def _eemd(self, values: np.ndarray, key: np.uint64, kept: int) -> Decomposition:
+        total, n = Decomposition.zeros(values, kept), values.shape[1]
         sizes = values.std(axis=1) * (np.ptp(values, axis=1) > 0)
         for draws in self._draws(key, n):
             self._add_trials(values, sizes, draws, count_modes(n), total)
-        return Split(*(part / (2 * self.pairs) for part in total))
+        return Decomposition(*(part / (2 * self.pairs) for part in total))
 
-    def _by_stages(self, values: np.ndarray, key: np.uint64, kept: int) -> Split:
+    def _ceemdan(self, values: np.ndarray, key: np.uint64, kept: int) -> Decomposition:
         """Each stage adds the noise's own next mode to what is left, and keeps the local mean."""
-        modes, rest, n = Split.zeros(values, kept).modes, values.copy(), values.shape[1]
+        modes, rest, n = Decomposition.zeros(values, kept).modes, values.copy(), values.shape[1]
         require_memory(2 * 8 * self.pairs * n)
         noises = list(self._draws(key, n))
         for stage in range(count_modes(n)):
-            active = self._plain(rest, 1, 1).modes.any(axis=(1, 2))
+            active = self._emd(rest, 1, 1).modes.any(axis=(1, 2))
             if not active.any():
                 break
             left = rest[active]
-            total, sizes = Split.zeros(left, 0), left.std(axis=1)
+            total, sizes = Decomposition.zeros(left, 0), left.std(axis=1)
             for noise in noises:
-                found, noise[:] = self._plain(noise, 1, 1)
+                found, noise[:] = self._emd(noise, 1, 1)
                 draws = found[:, 0]
                 if stage == 0:
                     draws /= draws.std(axis=1, keepdims=True).clip(np.finfo(float).tiny)
@@ -135,26 +137,32 @@ class Sifter:
             rest[active] = total.trend / (2 * self.pairs)
             if kept:
                 modes[active, stage] = left - rest[active]
-        return Split(modes, rest)
+        return Decomposition(modes, rest)
 
     def _draws(self, key: np.uint64, n: int) -> Iterator[np.ndarray]:
-        from xclimmem.numerics.noise import streams
-
+        streams = numerics.noise.streams
         keys = streams.derive(key, np.arange(self.pairs))
         for first in range(0, self.pairs, _PAIRS_AT_ONCE):
             yield streams.normal(keys[first : first + _PAIRS_AT_ONCE], n)
 
     def _add_trials(
-        self, values: np.ndarray, sizes: np.ndarray, draws: np.ndarray, n_modes: int, total: Split
+        self,
+        values: np.ndarray,
+        sizes: np.ndarray,
+        draws: np.ndarray,
+        n_modes: int,
+        total: Decomposition,
     ) -> None:
         """Sift each series with each draw added and subtracted, at a share of its size."""
         signed = np.stack([draws, -draws], axis=1).reshape(1, -1, draws.shape[1])
         for row, size in enumerate(sizes):
             trials = self.noise * size * signed
             trials += values[row]
-            self._sift(trials, n_modes, Split(*(part[row : row + 1] for part in total)), add=True)
+            self._sift(
+                trials, n_modes, Decomposition(*(part[row : row + 1] for part in total)), add=True
+            )
 
-    def _sift(self, trials: np.ndarray, n_modes: int, total: Split, *, add: bool) -> None:
+    def _sift(self, trials: np.ndarray, n_modes: int, total: Decomposition, *, add: bool) -> None:
         if self.engine == "pyemd":
             if not add:
                 total.modes[:], total.trend[:] = 0, 0
@@ -166,7 +174,7 @@ class Sifter:
 
 
 def _sift_with_pyemd(
-    trials: np.ndarray, n_modes: int, total: Split, options: dict[str, object]
+    trials: np.ndarray, n_modes: int, total: Decomposition, options: dict[str, object]
 ) -> None:
     from PyEMD import EMD
 

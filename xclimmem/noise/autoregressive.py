@@ -89,12 +89,11 @@ def _autoregressions(
     conserve: bool,
     **options: Any,
 ) -> dict[str, np.ndarray]:
-    from xclimmem.numerics.noise.mode_variances import shares
-
     def fit(series: np.ndarray) -> np.ndarray:
         return numerics.noise.autoregression.fit(series, **options)
 
-    shape = (len(batch.values), (count_modes(axis.size) if by_mode else 1) + conserve)
+    first = 1 if conserve else 0  # mode 0 is what is too slow to complete an oscillation
+    shape = (len(batch.values), first + (count_modes(axis.size) if by_mode else 1))
     spread, period = np.full(shape, np.nan), np.full(shape, np.nan)
     partials = np.full((*shape, options["lags"]), np.nan)
     for rows, span in by_span(batch, axis, least):
@@ -107,17 +106,17 @@ def _autoregressions(
         )
         periods = numerics.noise.oscillations.periods(modes)
         kept = periods <= values.shape[1]
-        own = slice(conserve, conserve + modes.shape[1])
+        own = slice(first, first + modes.shape[1])
         spread[rows], partials[rows] = 0, 0
         period[rows, own] = periods / axis.per_year
         partials[rows, own] = fit(modes) * kept[..., None]
         if conserve:
-            variances, slow = shares(values, modes, kept)
+            variances, slow = numerics.noise.mode_variances.shares(values, modes, kept)
             spread[rows, : own.stop], period[rows, 0] = np.sqrt(variances), np.inf
             partials[rows, 0] = fit(slow)
         else:
             spread[rows, own] = modes.std(axis=-1) * kept
-    seasonal = period <= 2
+    seasonal = period <= 2  # a fitted cycle takes its share only from the modes this fast
     spread /= np.where(seasonal, left_by_cycle(batch, axis, deseasonalize)[:, None], 1)
     return {
         "standard_deviation": spread,

@@ -84,19 +84,19 @@ def envelope(
         if key in units.attrs
     }
 
-    def beside(series: xr.DataArray, name: str) -> xr.DataArray:
+    def on_noise_steps(series: xr.DataArray, name: str) -> xr.DataArray:
         if dim in series.dims:
             series = on_grid(series, axis, name).isel({axis.grid_dim: axis.slots[inside]})
             return series.rename({axis.grid_dim: dim})
         return series.expand_dims({dim: noise.sizes[dim]}, -1)
 
-    signal = beside(signal, "the forced signal")
+    signal = on_noise_steps(signal, "the forced signal")
     widening = xr.DataArray(0.0)
     if standard_error is not None:
         spread = as_labelled(standard_error, "standard_error")
         spread = spread.assign_attrs(units_metadata="temperature: difference")
         error = matched(spread, "standard_error", dim, noise, signal)
-        widening = 2 * beside(error, "standard_error")
+        widening = 2 * on_noise_steps(error, "standard_error")
     # The noise's quantiles are found once, however many signals they are added to.
     ranges = apply(
         partial(central_ranges, levels=levels),
@@ -122,7 +122,7 @@ def envelope(
         _check_comparable(TimeAxis.of(observed, dim), axis, years)
         if baseline_of(centre) is not None:
             observed = same_baseline(observed, centre, name="observed", dim=dim)
-        observed = beside(observed, "observed").astype(float)
+        observed = on_noise_steps(observed, "observed").astype(float)
         _check_level(observed, parts["central"][0])
         parts["observed"] = observed, "observations"
         output = Output(describe("share of samples below the observed value"))
@@ -162,26 +162,32 @@ def overlay(
         )
     signal = matched(0.0 if forced is None else forced, "the forced signal", dim, noise)
     period = None if period is None else as_period(period, "period")
-    own = TimeAxis.of(noise, dim).span
-    theirs = TimeAxis.of(signal, dim).span if dim in signal.dims else None
-    wanted = period or theirs or own
-    if own[0] == 0 and (theirs or wanted)[0] > 0 and noise[dim].dtype.kind in "iuf":
-        if period is None and own[1] < wanted[1] - wanted[0]:
+    noise_span = TimeAxis.of(noise, dim).span
+    signal_span = TimeAxis.of(signal, dim).span if dim in signal.dims else None
+    wanted = period or signal_span or noise_span
+    undated = noise_span[0] == 0 and noise[dim].dtype.kind in "iuf"
+    if undated and (signal_span or wanted)[0] > 0:
+        if period is None and noise_span[1] < wanted[1] - wanted[0]:
             raise ValueError(
-                f"the noise is {own[1] + 1} undated years, too few for all of the forced signal, "
-                f"{wanted[0]}–{wanted[1]}.\nChoose the years with period=, or simulate more."
+                f"the noise is {noise_span[1] + 1} undated years, too few for all of the forced "
+                f"signal, {wanted[0]}–{wanted[1]}.\n"
+                "Choose the years with period=, or simulate more."
             )
         noise = noise.drop_vars(centre_name(dim), errors="ignore")
         noise = noise.assign_coords({dim: noise[dim].copy(data=noise[dim].values + wanted[0])})
-        own = wanted[0], wanted[0] + own[1]
-    theirs = theirs or own
-    first, last = max(own[0], theirs[0]), min(own[1], theirs[1])
+        noise_span = wanted[0], wanted[0] + noise_span[1]
+    signal_span = signal_span or noise_span
+    first, last = max(noise_span[0], signal_span[0]), min(noise_span[1], signal_span[1])
     years = period or (first, last)
     if not first <= years[0] <= years[1] <= last:
-        signal_years = f" and the forced signal {theirs[0]}–{theirs[1]}" * (dim in signal.dims)
+        signal_years = (
+            f" and the forced signal {signal_span[0]}–{signal_span[1]}"
+            if dim in signal.dims
+            else ""
+        )
         fault = f"the period is {period[0]}–{period[1]}" if period else "they share no year"
         raise ValueError(
-            f"the noise covers {own[0]}–{own[1]}{signal_years}, but {fault}.\n"
+            f"the noise covers {noise_span[0]}–{noise_span[1]}{signal_years}, but {fault}.\n"
             "Choose a period within both, or simulate those years with start= and n_years=."
         )
     return _screened(noise, dim), signal, years

@@ -157,10 +157,10 @@ def hemispheric_scaling(
 def _ratio(batch: Batch, globe: np.ndarray, *, axis: TimeAxis) -> dict[str, np.ndarray]:
     pair = np.stack([clean(globe, axis).values, batch.values])
     shared = np.isfinite(pair).all(axis=0)
-    whole, part = np.nansum(
-        numerics.noise.detrending.detrended(np.where(shared, pair, np.nan)) ** 2, axis=-1
-    )
-    return {"scaling": np.where(shared.sum(axis=1) >= _LEAST_YEARS, np.sqrt(whole / part), np.nan)}
+    anomalies = numerics.noise.detrending.detrended(np.where(shared, pair, np.nan))
+    of_globe, of_hemisphere = np.nansum(anomalies**2, axis=-1)
+    ratio = np.sqrt(of_globe / of_hemisphere)
+    return {"scaling": np.where(shared.sum(axis=1) >= _LEAST_YEARS, ratio, np.nan)}
 
 
 def _fit(series: xr.DataArray, name: str, *, dim: str, **options: Any) -> xr.Dataset:
@@ -207,12 +207,11 @@ def choose(samples: np.ndarray, sizes: Sequence[int], key: np.uint64) -> np.ndar
     All dimensions step forward together, which keeps each one balanced. A dimension skips one
     entry whenever it would otherwise repeat a combination with those before it.
     """
+    streams = numerics.noise.streams
     flat, cycle = np.zeros(len(samples), np.int64), 1
     for number, size in enumerate(sizes):
         step = samples % (cycle * size)
-        shuffled = numerics.noise.streams.uniform(
-            numerics.noise.streams.derive(key, 0, 0, number), size
-        ).argsort()
+        shuffled = streams.uniform(streams.derive(key, 0, 0, number), size).argsort()
         flat = flat * size + shuffled[0, (step + step // math.lcm(cycle, size)) % size]
         cycle *= size
     return flat

@@ -207,10 +207,8 @@ def cancellation_timescale(
     >>> round(noise.memory.cancellation_timescale(forced, probabilities=0.05).item())
     8
     """
-    shares, sign = (
-        as_probabilities(probabilities, "probabilities", 0.05),
-        _sign(threshold, direction),
-    )
+    shares = as_probabilities(probabilities, "probabilities", 0.05)
+    sign = _sign(threshold, direction)
     noise, signal, axis = _annual_inputs(noise, forced, period, dim)
     output = Output(describe("cancellation timescale", "year"), ("probability",))
     timescale = apply(

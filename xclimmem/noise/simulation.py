@@ -116,17 +116,17 @@ def summed_modes(
 ) -> dict[str, np.ndarray]:
     """Sum independent autoregressions; each mode has its own stream, named by its number."""
     total = np.zeros((len(spread), n_steps))
-    streams = numerics.noise.streams.derive(keys[:, None], samples[:, None], numbers)
+    streams = numerics.noise.streams
+    mode_keys = streams.derive(keys[:, None], samples[:, None], numbers)
     for mode in range(spread.shape[1]):
         rows = np.flatnonzero(spread[:, mode])
-        # Series may share their streams, and each is drawn once.
         if not len(rows):
             continue
-        groups = distinct(streams[rows, mode])
-        draws = numerics.noise.streams.normal(
-            streams[rows[groups.first], mode], partials.shape[-1] + n_steps
-        )
-        draws = draws if len(draws) == len(rows) else draws[groups.group]
+        # Series may share a stream, which is then drawn only once.
+        groups = distinct(mode_keys[rows, mode])
+        draws = streams.normal(mode_keys[rows[groups.first], mode], partials.shape[-1] + n_steps)
+        if len(draws) < len(rows):
+            draws = draws[groups.group]
         series = numerics.noise.autoregression.run(partials[rows, mode], draws)
         series *= spread[rows, mode, None]
         total[slice(None) if len(rows) == len(total) else rows] += series
@@ -136,22 +136,18 @@ def summed_modes(
 def _field(
     *arrays: np.ndarray, power: Callable[..., np.ndarray], n_steps: int
 ) -> dict[str, np.ndarray]:
-    from xclimmem.numerics.noise import fields
-
     *parameters, record, keys, samples = arrays
     first, series = by_series(samples)
     spectrum = power(*(values[first] for values in parameters), size=2 * record.shape[1])
     keys = numerics.noise.streams.derive(keys, samples)
     pattern = record[first].astype(float)
-    return {"noise": fields.draw(spectrum, pattern, series, keys, n_steps)}
+    return {"noise": numerics.noise.fields.draw(spectrum, pattern, series, keys, n_steps)}
 
 
 def _autoregressive_power(
     spread: np.ndarray, partials: np.ndarray, numbers: np.ndarray, *, size: int
 ) -> np.ndarray:
-    from xclimmem.numerics.noise import fields
-
-    return fields.autoregressive_power(spread, partials, size)
+    return numerics.noise.fields.autoregressive_power(spread, partials, size)
 
 
 def _fractional_power(
@@ -171,18 +167,14 @@ def _fractional_noise(
     n_steps: int,
 ) -> dict[str, np.ndarray]:
     """A finite memory makes the noise stationary for any q, once that much past is drawn."""
+    streams = numerics.noise.streams
     noise = np.full((len(q), n_steps), np.nan)
     for length in np.unique(memory[memory > 0]).astype(int):
         rows = memory == length
         # The past is drawn backwards, so that series with other memory lengths share it.
-        past, future = (
-            numerics.noise.streams.normal(
-                numerics.noise.streams.derive(keys[rows], samples[rows], part), size
-            )
-            for part, size in enumerate((length, n_steps))
-        )
+        past = streams.normal(streams.derive(keys[rows], samples[rows], 0), length)
+        future = streams.normal(streams.derive(keys[rows], samples[rows], 1), n_steps)
         direct = np.hstack([past[:, ::-1], future]) * spread[rows, None]
-        noise[rows] = numerics.fractional.integrate_within(direct, q[rows], memory[rows])[
-            :, length:
-        ]
+        integrated = numerics.fractional.integrate_within(direct, q[rows], memory[rows])
+        noise[rows] = integrated[:, length:]
     return {"noise": noise}

@@ -13,6 +13,7 @@ from xclimmem.core.time.axis import TimeAxis
 from xclimmem.core.units import FORCING, cf_units
 from xclimmem.forcing.reading import COMPONENT, regressors
 from xclimmem.modes.emd import require_steps
+from xclimmem.numerics.sharing import unbroadcast
 
 # Ratios of the least to the greatest singular value of the standardised forcings.
 _COLLINEAR, _REDUNDANT = 1 / 30, 1e-6
@@ -85,7 +86,7 @@ def unforced(
 
 
 def _regress(batch: Batch, forcings: np.ndarray, raw: np.ndarray) -> dict[str, np.ndarray]:
-    forcings = forcings if forcings.strides[0] else forcings[:1]
+    forcings = unbroadcast(forcings)
     usable = np.isfinite(batch.values) & np.isfinite(forcings).all(axis=1)
     count = usable.sum(axis=1)
     batch.reject(count < forcings.shape[1] + 2, Flag.TOO_SHORT)
@@ -111,11 +112,11 @@ def _regress(batch: Batch, forcings: np.ndarray, raw: np.ndarray) -> dict[str, n
 
 
 def _pseudoinverse(centred: np.ndarray, levels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """That of the forcings' cross-products, and whether the forcings are collinear."""
+    """The pseudoinverse of the forcings' Gram matrix, and whether the forcings are collinear."""
     gram = centred @ centred.transpose(0, 2, 1)
     size = np.sqrt(gram.diagonal(0, 1, 2))
     scale = np.where(size > 1e-13 * levels, 1 / size, 0)  # a constant forcing explains nothing
     scale = scale[:, :, None] * scale[:, None]
-    power = np.linalg.eigvalsh(gram * scale)
+    eigenvalues = np.linalg.eigvalsh(gram * scale)
     inverse = np.linalg.pinv(gram * scale, _REDUNDANT**2, hermitian=True) * scale
-    return inverse, power[:, 0] <= _COLLINEAR**2 * power[:, -1]
+    return inverse, eigenvalues[:, 0] <= _COLLINEAR**2 * eigenvalues[:, -1]

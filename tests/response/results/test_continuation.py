@@ -3,7 +3,7 @@ from scipy.linalg import toeplitz
 
 from validation.synthetic import arfima, monthly
 from xclimmem.core.time.axis import TimeAxis
-from xclimmem.response.results.continuation import carry_on, noise_variances
+from xclimmem.response.results.continuation import fill_with_forecast, noise_variances
 
 
 def test_the_forecast_follows_the_manuals_equations():
@@ -26,7 +26,7 @@ def test_the_forecast_follows_the_manuals_equations():
     padded = np.r_[x, np.full(60, np.nan)][None]
     grid = TimeAxis.of(monthly(padded[0]))
     mean, variance = padded.copy(), np.zeros(padded.shape)
-    carry_on(mean, grid, noise_variances(padded, grid), variance)
+    fill_with_forecast(mean, grid, noise_variances(padded, grid), variance)
     np.testing.assert_allclose(mean[0], np.r_[x, x[-240:] @ weights], atol=1e-10)
     left = covariance[0, 0] - (weights * covariance[:240, 240:]).sum(axis=0)
     np.testing.assert_allclose(variance[0], np.r_[0 * x, left], atol=1e-10)

@@ -17,18 +17,19 @@ from xclimmem.response.model import component_names, kind_of, papers, require_mo
 from xclimmem.response.parameters import Number
 from xclimmem.response.results.causes import (
     CAUSE,
-    DOUBT,
+    NATURAL_ERROR_CAUSE,
     Parts,
     as_parts,
     causes,
-    doubted,
     usual_parts,
+    with_natural_error,
 )
 from xclimmem.response.results.projection import normal_point
 from xclimmem.response.scenario import Scenario
 
 _END = 2100
-_LEVELLED = ("prior", "regression")
+# These fits' offsets only undo the components' levels in 1850–1900, so they add no warming.
+_NO_OFFSET = ("prior", "regression")
 _RATE_YEARS = 10
 
 
@@ -88,17 +89,19 @@ def attribute(
     split = {**usual_parts(fitted, forcing), **chosen}
     summands = [
         name
-        for whole in fitted
-        for name in ([*chosen[whole], f"other {whole}"] if whole in chosen else [whole])
+        for component in fitted
+        for name in (
+            [*chosen[component], f"other {component}"] if component in chosen else [component]
+        )
     ]
-    # A least-squares fit's offset is made of the components' own levels alone.
-    offset = model.attrs["kernel"] == "truncated" or model.attrs["fitting"] not in _LEVELLED
-    summands += ["offset"] * offset
+    has_offset = model.attrs["kernel"] == "truncated" or model.attrs["fitting"] not in _NO_OFFSET
+    if has_offset:
+        summands.append("offset")
 
-    respond = partial(_responses, scenario, causes(scenario, split), fitted, split, offset)
+    respond = partial(_responses, scenario, causes(scenario, split), fitted, split, has_offset)
     found, terms = respond(None if period is None else scenario.mean_weights(period))
     terms = terms.sel({CAUSE: summands}).rename({CAUSE: COMPONENT})
-    result = _ranged(terms, "forced", z) | _ranged(found, "warming", z)
+    result = _with_range(terms, "forced", z) | _with_range(found, "warming", z)
     if period is None:
         result["direct_response"] = terms.direct
         result["memory_response"] = (terms["mean"] - terms.direct).drop_attrs(deep=False)
@@ -106,7 +109,7 @@ def attribute(
     else:
         rate = respond(_slope_weights(scenario, period))[0]
         rate["mean"].attrs = difference("rate of forced warming", model.offset, "(10 year)-1")
-        result |= _ranged(rate, "rate", z)
+        result |= _with_range(rate, "rate", z)
     worst = found.status.max(CAUSE).assign_attrs(found.status.attrs)
     attributed = xr.Dataset({name: v.variable for name, v in (result | {"status": worst}).items()})
     attributed = attributed.assign_coords(found.coords).assign_coords({COMPONENT: summands})
@@ -144,33 +147,34 @@ def _responses(
     has_offset: bool,
     weights: xr.DataArray | None,
 ) -> tuple[xr.Dataset, xr.Dataset]:
-    """The response to each cause, after that to all of them; and the same without that total."""
-    found, whole = scenario.linear(weights, shares), scenario.linear(weights)
+    """The responses along ``cause``: once with the ``total`` in front, and once without."""
+    found, total = scenario.linear(weights, shares), scenario.linear(weights)
 
     def joined(*some: xr.Dataset) -> xr.Dataset:
         both = xr.concat(some, CAUSE, coords="minimal", compat="override")
         return both.transpose(*found["mean"].dims)
 
-    if DOUBT in found[CAUSE]:
+    if NATURAL_ERROR_CAUSE in found[CAUSE]:
         # The record fixes the total, so what natural forcing may lack, human forcing gains.
-        doubt, found = found["mean"].sel({CAUSE: DOUBT}, drop=True), found.drop_sel({CAUSE: DOUBT})
-        shared = found[CAUSE].isin(doubted(fitted, parts))
-        found["spread"] = (found.spread**2 + shared * doubt**2) ** 0.5
+        error = found["mean"].sel({CAUSE: NATURAL_ERROR_CAUSE}, drop=True)
+        found = found.drop_sel({CAUSE: NATURAL_ERROR_CAUSE})
+        affected = found[CAUSE].isin(with_natural_error(fitted, parts))
+        found["spread"] = (found.spread**2 + affected * error**2) ** 0.5
     if has_offset:
         values = [name for name in ("mean", "direct") if name in found]
         summed = found[values].sel({CAUSE: fitted}).sum(CAUSE, skipna=False)
-        offset = whole.assign(whole[values] - summed).assign(spread=0 * whole.spread)
+        offset = total.assign(total[values] - summed).assign(spread=0 * total.spread)
         found = joined(found, offset.expand_dims({CAUSE: ["offset"]}))
     others = found.drop_sel({CAUSE: "total"}, errors="ignore")
-    return joined(whole.expand_dims({CAUSE: ["total"]}), others), found
+    return joined(total.expand_dims({CAUSE: ["total"]}), others), found
 
 
-def _ranged(found: xr.Dataset, name: str, z: float) -> dict[str, xr.DataArray]:
+def _with_range(found: xr.Dataset, name: str, z: float) -> dict[str, xr.DataArray]:
     mean, ranged = found["mean"], {name: found["mean"]}
-    for end, reach in (("lower", -z), ("upper", z)):
-        attrs = mean.attrs | {"long_name": f"{end} end of {mean.attrs['long_name']}"}
-        ranged[f"{name}_{end}"] = (mean + reach * found.spread).drop_attrs(deep=False)
-        ranged[f"{name}_{end}"].attrs = attrs
+    for end, factor in (("lower", -z), ("upper", z)):
+        bound = (mean + factor * found.spread).drop_attrs(deep=False)
+        long_name = f"{end} end of {mean.attrs['long_name']}"
+        ranged[f"{name}_{end}"] = bound.assign_attrs(mean.attrs, long_name=long_name)
     return ranged
 
 

@@ -18,12 +18,15 @@ CAUSE = "cause"
 Parts = Mapping[str, Sequence[str]]
 
 # Published natural forcings differ by this standard deviation, in W m-2, mostly through their level
-# in 1850–1900. `validation/attribution.py` measures it. The response to it is listed as `DOUBT`.
-NATURAL_ERROR, DOUBT = 0.11, "error of natural forcing"
+# in 1850–1900. `validation/attribution.py` measures it.
+NATURAL_ERROR = 0.11
+# The response to that error is computed as one more cause, and then moved into the others' spread.
+NATURAL_ERROR_CAUSE = "error of natural forcing"
 # How assessments split human forcing.
-_USUAL = ("wmghg", "aerosol")
-# The agents whose error each further driver of a prior carries.
-_ERRORS = {"aerosol": agents("aerosol"), "other": agents("o3") | agents("minor")}
+_USUAL_PARTS = ("wmghg", "aerosol")
+# After the fit's components, a prior has a driver for each of these errors. They belong to these
+# forcing agents.
+_AGENTS_OF_ERROR = {"aerosol": agents("aerosol"), "other": agents("o3") | agents("minor")}
 
 
 def usual_parts(fitted: Sequence[str], forcing: Forcing) -> Parts:
@@ -31,7 +34,7 @@ def usual_parts(fitted: Sequence[str], forcing: Forcing) -> Parts:
     if "anthropogenic" not in fitted or not isinstance(forcing, xr.Dataset):
         return {}
     others = frozenset().union(*(agents(name) for name in fitted if name != "anthropogenic"))
-    found = [name for name in _USUAL if terms_of(name, forcing) and not agents(name) & others]
+    found = [name for name in _USUAL_PARTS if terms_of(name, forcing) and not agents(name) & others]
     return {"anthropogenic": found} if found else {}
 
 
@@ -47,12 +50,20 @@ def as_parts(parts: Parts, fitted: Sequence[str], forcing: Forcing) -> Parts:
     named = [name for names in parts.values() for name in names]
     if named and not isinstance(forcing, xr.Dataset) and COMPONENT not in forcing.dims:
         raise ValueError(f"one series of forcing has no parts {named}.\nPass a Dataset with them.")
-    for whole, names in parts.items():
+    for component, names in parts.items():
         for name in names:
-            alien = is_published(name) and is_published(whole) and not agents(name) < agents(whole)
-            twice = any(agents(name) & agents(other) for other in fitted if other != whole)
-            if alien or twice or name == whole or name.endswith(ENDS):
-                raise ValueError(f"{name!r} is not a part of {whole!r}.\nLeave it out of parts.")
+            outside = (
+                is_published(name)
+                and is_published(component)
+                and not agents(name) < agents(component)
+            )
+            counted_twice = any(
+                agents(name) & agents(other) for other in fitted if other != component
+            )
+            if outside or counted_twice or name == component or name.endswith(ENDS):
+                raise ValueError(
+                    f"{name!r} is not a part of {component!r}.\nLeave it out of parts."
+                )
     for one, other in combinations(named, 2):
         if agents(one) & agents(other):
             raise ValueError(
@@ -67,15 +78,15 @@ def human_component(fitted: Sequence[str]) -> str:
     return min(fitted, key=lambda n: (is_natural(n), "co2" not in agents(n), is_published(n)))
 
 
-def doubted(fitted: Sequence[str], parts: Parts) -> list[str]:
-    """The causes that share the `DOUBT`: those with the volcanoes first, then those with CO₂."""
+def with_natural_error(fitted: Sequence[str], parts: Parts) -> list[str]:
+    """The causes that `NATURAL_ERROR` widens: those with the volcanoes, then those with CO₂."""
     volcanic = [name for name in fitted if is_natural(name) and "volcanic" in agents(name)]
     if not volcanic or is_natural(human := human_component(fitted)):
         return []
     found = []
-    for whole, agent in ((volcanic[0], "volcanic"), (human, "co2")):
-        holders = (name for name in parts.get(whole, ()) if agent in agents(name))
-        found += [whole, next(holders, f"other {whole}")]
+    for component, agent in ((volcanic[0], "volcanic"), (human, "co2")):
+        holders = (name for name in parts.get(component, ()) if agent in agents(name))
+        found += [component, next(holders, f"other {component}")]
     return found
 
 
@@ -83,40 +94,41 @@ def causes(scenario: Scenario, parts: Parts) -> xr.DataArray:
     """The shares of `Scenario.drivers` along ``cause``: each component, and then its parts."""
     drivers = scenario.drivers.variable
     fitted = component_names(scenario.model) or ["forcing"]
-    rows = xr.Variable(COMPONENT, [*fitted, *(f"{name} error" for name in _ERRORS)])
+    rows = xr.Variable(COMPONENT, [*fitted, *(f"{name} error" for name in _AGENTS_OF_ERROR)])
     rows = rows[: drivers.sizes[COMPONENT]]
-    own = own_errors(scenario.model) if has_prior(scenario.model) else ()
+    own_drivers = own_errors(scenario.model) if has_prior(scenario.model) else ()
 
-    def share(name: str, series: xr.Variable, whole: str) -> xr.Variable:
-        found = series * (rows == whole)
-        for error, group in _ERRORS.items():
+    def share(name: str, series: xr.Variable, component: str) -> xr.Variable:
+        """A cause drives its component, and the errors that belong to its agents."""
+        found = series * (rows == component)
+        for error, group in _AGENTS_OF_ERROR.items():
             if agents(name) >= group:
                 found = found + drivers * (rows == f"{error} error")
-            elif agents(name) <= group and error in own:
+            elif agents(name) <= group and error in own_drivers:
                 found = found + series * (rows == f"{error} error")
         return found
 
-    wholes = {name: share(name, drivers[{COMPONENT: k}], name) for k, name in enumerate(fitted)}
+    components = {name: share(name, drivers[{COMPONENT: k}], name) for k, name in enumerate(fitted)}
     # The errors that no component claims are those of human forcing under another name.
     human = human_component(fitted)
-    wholes[human] = drivers - sum(v for name, v in wholes.items() if name != human)
+    components[human] = drivers - sum(v for name, v in components.items() if name != human)
     shares = {}
-    for whole, rest in wholes.items():
-        shares[whole] = rest
-        for name in parts.get(whole, ()):
+    for component, rest in components.items():
+        shares[component] = rest
+        for name in parts.get(component, ()):
             terms = (
                 terms_of(name, scenario.forcing) if isinstance(scenario.forcing, xr.Dataset) else []
             )
             stacked = scenario.on_grid(components_of(scenario.forcing, terms or [name]))
-            shares[name] = share(name, stacked.variable.sum(COMPONENT, skipna=False), whole)
+            shares[name] = share(name, stacked.variable.sum(COMPONENT, skipna=False), component)
             rest = rest - shares[name]
-        if whole in parts:
-            shares[f"other {whole}"] = rest
-    if sharers := doubted(fitted, parts):
+        if component in parts:
+            shares[f"other {component}"] = rest
+    if affected := with_natural_error(fitted, parts):
         years = np.arange(PREINDUSTRIAL[0], last_year(scenario.grid) + 2)
         step = xr.DataArray(NATURAL_ERROR * (years > PREINDUSTRIAL[1]), {scenario.grid.dim: years})
-        doubt = scenario.on_grid(components_of(step, None)).variable[{COMPONENT: 0}]
-        shares[DOUBT] = doubt * (rows == sharers[0])
+        natural_error = scenario.on_grid(components_of(step, None)).variable[{COMPONENT: 0}]
+        shares[NATURAL_ERROR_CAUSE] = natural_error * (rows == affected[0])
     sizes = {dim: size for one in shares.values() for dim, size in one.sizes.items()}
     stacked = xr.Variable.concat([one.set_dims(sizes) for one in shares.values()], CAUSE)
     return xr.DataArray(stacked, scenario.drivers.coords).assign_coords({CAUSE: list(shares)})

@@ -1,7 +1,6 @@
 """What else a response model says: the forcing behind a series, and how two fits differ."""
 
 from functools import partial
-from statistics import NormalDist
 
 import numpy as np
 import xarray as xr
@@ -19,9 +18,8 @@ from xclimmem.response.annual import ORIGIN
 from xclimmem.response.decomposition import drop_after_long_gap
 from xclimmem.response.kernels.base import Response
 from xclimmem.response.model import kind_of, require_model, time_of
+from xclimmem.response.results.projection import normal_point
 from xclimmem.response.results.sensitivities import one_component
-
-_Z = NormalDist().inv_cdf(0.975)
 
 
 def infer_forcing(
@@ -174,7 +172,7 @@ def _compare(ours: tuple[np.ndarray, ...], theirs: tuple[np.ndarray, ...]) -> di
         np.hypot(own - own_lower, other_upper - other),
         np.hypot(own_upper - own, other - other_lower),
     )
-    z = _Z * abs(own - other) / np.where(own > other, above, below)
+    z = normal_point(0.95) * abs(own - other) / np.where(own > other, above, below)
     return {
         "sensitivity": own,
         "reference_sensitivity": other,

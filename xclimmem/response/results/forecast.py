@@ -83,7 +83,7 @@ def forecast(
             f"the record runs to {record.span[1]}, so a forecast cannot end in {end}.\n"
             f"Fit fewer years, as in {option('period', (record.span[0], int(end) - 1))}."
         )
-    scenario = Scenario.of(model, _reaching(forcing, end, record), end)
+    scenario = Scenario.of(model, _extended_to(forcing, end, record), end)
     model, grid, warming = scenario.model, scenario.grid, scenario.record("warming")
     fitted = scenario.apply(
         _forced,
@@ -147,10 +147,10 @@ def forecast(
     return result.assign_attrs(settings(**options, cite=["delrioamador2019"]))
 
 
-def _reaching(forcing: Forcing, end: int, record: TimeAxis) -> Forcing:
+def _extended_to(forcing: Forcing, end: int, record: TimeAxis) -> Forcing:
     """The forcing, continued by its trend if it stops before ``end``."""
     if not isinstance(forcing, xr.Dataset):
-        components_of(forcing, None)
+        components_of(forcing, None)  # raises for what is no forcing
     dim, end = record.dim, end + math.ceil(1 / record.per_year) - 1
     forcing = along(forcing, dim)
     if dim not in forcing.dims:
@@ -161,10 +161,13 @@ def _reaching(forcing: Forcing, end: int, record: TimeAxis) -> Forcing:
 
 
 def _forced(posterior: Posterior, record: np.ndarray) -> dict[str, np.ndarray]:
-    """The forced response, its error, and that of the level which it lends a late record."""
+    """The forced response, its error, and the error of the record's level.
+
+    A record that misses 1850–1900 takes its level from the mean forced response of its own steps.
+    """
     has_level = baseline_mean(record, posterior.response.grid, PREINDUSTRIAL)[1]
-    lent = ~np.isnan(record) & ~has_level[:, None]
-    variance = posterior.moments(lent / lent.sum(axis=1, keepdims=True).clip(1))[1]
+    borrowing = ~np.isnan(record) & ~has_level[:, None]
+    variance = posterior.moments(borrowing / borrowing.sum(axis=1, keepdims=True).clip(1))[1]
     return {"mean": posterior.path(), "spread": posterior.spread(), "level": np.sqrt(variance)}
 
 
@@ -180,15 +183,17 @@ def _forecast(
 ) -> dict[str, np.ndarray]:
     departure = record - forced
     variances = continuation.noise_variances(departure, grid)
-    continuation.carry_on(departure, grid, variances, variance := np.zeros(departure.shape))
+    variance = np.zeros(departure.shape)
+    continuation.fill_with_forecast(departure, grid, variances, variance)
     forced = forced[:, -n_ahead:]
     expected = forced + departure[:, -n_ahead:]
-    spread = np.sqrt(variance[:, -n_ahead:] + _growth(error, record, n_ahead) ** 2) + 0 * forced
-    reach = z * np.hypot(spread, level[:, None])
+    spread = np.sqrt(variance[:, -n_ahead:] + _added_error(error, record, n_ahead) ** 2)
+    spread[~np.isfinite(forced)] = np.nan
+    half_width = z * np.hypot(spread, level[:, None])
     return {
         "expected": expected,
-        "expected_lower": expected - reach,
-        "expected_upper": expected + reach,
+        "expected_lower": expected - half_width,
+        "expected_upper": expected + half_width,
         "spread": spread,
         "forced": forced,
         "variances": variances,
@@ -198,7 +203,7 @@ def _forecast(
 def _shocks(
     departure: np.ndarray, variances: np.ndarray, *, grid: TimeAxis, n_past: int
 ) -> dict[str, np.ndarray]:
-    return {"shocks": continuation.surprises(departure[:, :n_past], grid, variances)}
+    return {"shocks": continuation.standardised_innovations(departure[:, :n_past], grid, variances)}
 
 
 def _draw(
@@ -216,16 +221,17 @@ def _draw(
 ) -> dict[str, np.ndarray]:
     from xclimmem.numerics.noise import streams
 
-    # Noise that knows nothing of the record, plus the forecast of its miss, is a conditional draw.
+    # To condition a draw on the record, add the forecast of the record's departure from that draw.
     stream = streams.derive(keys, samples, 0)
     total = forced + continuation.noise_draws(variances, grid, shocks, stream, forced.shape[1])
-    continuation.carry_on(miss := record - total, grid, variances)
+    departure = record - total
+    continuation.fill_with_forecast(departure, grid, variances)
     normal = streams.normal(streams.derive(keys, samples, 1), 1)
-    unknown = np.hypot(_growth(error, record, n_ahead), level[:, None])
-    return {"drawn": total[:, -n_ahead:] + miss[:, -n_ahead:] + normal * unknown}
+    unknown = np.hypot(_added_error(error, record, n_ahead), level[:, None])
+    return {"drawn": total[:, -n_ahead:] + departure[:, -n_ahead:] + normal * unknown}
 
 
-def _growth(error: np.ndarray, record: np.ndarray, n_ahead: int) -> np.ndarray:
+def _added_error(error: np.ndarray, record: np.ndarray, n_ahead: int) -> np.ndarray:
     """The error that the forced response gains after the record. The noise holds the rest."""
     last = continuation.last_known(record)[:, None]
     gained = error[:, -n_ahead:] ** 2 - np.take_along_axis(error, last, axis=1) ** 2

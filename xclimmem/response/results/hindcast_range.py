@@ -24,7 +24,7 @@ def with_noise(
     if not has_prior(model):
         return scenario.apply(_record_alone, *given, scenario.record("residual"), outputs=outputs)
     noise, record = (model.noise_timescale, model.noise_variance), scenario.record("warming")
-    return scenario.apply(_updated, *given, record, noise, outputs=outputs, core=[NOISE_TERM])
+    return scenario.apply(_under_prior, *given, record, noise, outputs=outputs, core=[NOISE_TERM])
 
 
 def variance_of(weights: np.ndarray, noise: ArSum) -> np.ndarray:
@@ -32,7 +32,7 @@ def variance_of(weights: np.ndarray, noise: ArSum) -> np.ndarray:
     return -np.vecdot(lag_products(weights), noise.variogram(weights.shape[1]))
 
 
-def _updated(
+def _under_prior(
     posterior: Posterior,
     weights: np.ndarray,
     noise_weights: np.ndarray,
@@ -45,15 +45,20 @@ def _updated(
     unforced = variance_of(annual, ArSum(*noise))
     seen = posterior.by_year(np.isfinite(record)) >= posterior.response.grid.per_year / 2
     shares = (noise[1] / noise[1].sum(axis=1, keepdims=True)).round(9)
-    echo, groups = np.zeros(annual.shape), distinct(noise[0], shares)
+    # The weights of the regression of the summed noise on the noise of the fitted years.
+    regression, groups = np.zeros(annual.shape), distinct(noise[0], shares)
     for first, rows in zip(groups.first, groups.rows(), strict=True):
         if np.isfinite(shares[first]).all():
-            shape = ArSum(noise[0][[first]], shares[[first]]).covariance(np.arange(len(seen[0])))
-            echo[rows] = times_precision(annual[rows] @ shape[0], seen[rows], shape[0])
-    taken = posterior.covariance @ (posterior.columns @ echo[..., None])
-    # The posterior is a mixture, for which this covariance is only close.
-    shared = np.minimum(np.vecdot(loadings, taken[..., 0]), 0.99 * np.sqrt(forced * unforced))
-    return {"mean": mean, "spread": np.sqrt(forced + unforced - 2 * shared)}
+            process = ArSum(noise[0][[first]], shares[[first]])
+            correlation = process.covariance(np.arange(seen.shape[1]))[0]
+            regression[rows] = times_precision(annual[rows] @ correlation, seen[rows], correlation)
+    # The covariance of the summed noise with each coefficient, and then with the forced sum.
+    with_coefficients = posterior.covariance @ (posterior.columns @ regression[..., None])
+    # The posterior is a mixture, for which this is approximate, so the correlation is capped.
+    covariance = np.minimum(
+        np.vecdot(loadings, with_coefficients[..., 0]), 0.99 * np.sqrt(forced * unforced)
+    )
+    return {"mean": mean, "spread": np.sqrt(forced + unforced - 2 * covariance)}
 
 
 def _record_alone(
@@ -62,6 +67,8 @@ def _record_alone(
     """The noise is residuals that pass through the kernel, and are independent between years."""
     response, (mean, forced) = posterior.response, posterior.moments(weights)
     annual = annual_means(residual, response.grid)
-    power = valid_mean((annual - valid_mean(annual)[:, None]) ** 2) * max(response.grid.per_year, 1)
-    reach = response.respond(np.nan_to_num(noise_weights[:, ::-1]))
-    return {"mean": mean, "spread": np.sqrt(forced + power * np.vecdot(reach, reach))}
+    variance = valid_mean((annual - valid_mean(annual)[:, None]) ** 2) * max(
+        response.grid.per_year, 1
+    )
+    influence = response.respond(np.nan_to_num(noise_weights[:, ::-1]))
+    return {"mean": mean, "spread": np.sqrt(forced + variance * np.vecdot(influence, influence))}

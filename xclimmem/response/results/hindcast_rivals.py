@@ -120,20 +120,21 @@ def _baselines(
     grid = posterior.response.grid
     recent = last_years(warming, grid, max(_TREND_YEARS, 2 / grid.per_year))
     slope = recent * (grid.decimal - ((recent @ grid.decimal) / recent.sum(axis=1))[:, None])
+    # The prior's mean and 2 x 2 covariance of the sum to predict and of the record's last trend.
     rows = np.stack([posterior.loadings(weights), posterior.loadings(slope)], axis=1)
-    centre, scatter = np.empty((len(rows), 2)), np.empty((len(rows), 2, 2))
+    centre, joint = np.empty((len(rows), 2)), np.empty((len(rows), 2, 2))
     groups = distinct(populations)
     for first, some in zip(groups.first, groups.rows(), strict=True):
         table = Populations(*populations[first])
         common = table._replace(weight=table.weight * (table.weight >= _RARE * table.weight.max()))
         mixture = common.around(mean, covariance, covariance)
         shares = mixture.weight / mixture.weight.sum()
-        apart = mixture.mean - shares @ mixture.mean
-        whole = np.tensordot(shares, mixture.covariance, 1) + (shares * apart.T) @ apart
+        offsets = mixture.mean - shares @ mixture.mean
+        total_covariance = (
+            np.tensordot(shares, mixture.covariance, 1) + (shares * offsets.T) @ offsets
+        )
         centre[some] = rows[some] @ (shares @ mixture.mean)
-        scatter[some] = rows[some] @ whole @ rows[some].mT
-    surprise = (slope * np.where(recent, warming, 0)).sum(axis=1) - centre[:, 1]
-    gain = scatter[:, 0, 1] / (
-        scatter[:, 1, 1] + variance_of(posterior.by_year(slope), ArSum(*noise))
-    )
-    return {"no_record": centre[:, 0], "trend": centre[:, 0] + gain * surprise}
+        joint[some] = rows[some] @ total_covariance @ rows[some].mT
+    excess_trend = (slope * np.where(recent, warming, 0)).sum(axis=1) - centre[:, 1]
+    gain = joint[:, 0, 1] / (joint[:, 1, 1] + variance_of(posterior.by_year(slope), ArSum(*noise)))
+    return {"no_record": centre[:, 0], "trend": centre[:, 0] + gain * excess_trend}

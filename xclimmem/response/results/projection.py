@@ -192,16 +192,18 @@ def normal_point(confidence: float) -> float:
     return NormalDist().inv_cdf(0.5 + as_probability(confidence, "confidence", 0.9) / 2)
 
 
-def _ranged(forced: np.ndarray, spread: np.ndarray, z: float) -> dict[str, np.ndarray]:
-    """``spread`` is overwritten."""
-    spread *= z
-    lower = forced - spread
-    return {"forced": forced, "forced_lower": lower, "forced_upper": np.add(forced, spread, spread)}
+def _with_range(forced: np.ndarray, spread: np.ndarray, z: float) -> dict[str, np.ndarray]:
+    half_width = z * spread
+    return {
+        "forced": forced,
+        "forced_lower": forced - half_width,
+        "forced_upper": forced + half_width,
+    }
 
 
 def _period_mean(posterior: Posterior, weights: np.ndarray, *, z: float) -> dict[str, np.ndarray]:
     mean, variance = posterior.moments(weights)
-    return _ranged(mean, np.sqrt(variance), z)
+    return _with_range(mean, np.sqrt(variance), z)
 
 
 def _series(posterior: Posterior, record: np.ndarray | None, *, z: float) -> dict[str, np.ndarray]:
@@ -209,5 +211,5 @@ def _series(posterior: Posterior, record: np.ndarray | None, *, z: float) -> dic
     direct = posterior.direct(forced)
     series = {"direct_response": direct, "memory_response": forced - direct}
     if record is not None:
-        series["expected"] = sampling.following(record, forced, posterior.response.grid)
-    return _ranged(forced, posterior.spread(), z) | series
+        series["expected"] = sampling.expected(record, forced, posterior.response.grid)
+    return _with_range(forced, posterior.spread(), z) | series

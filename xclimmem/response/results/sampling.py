@@ -13,13 +13,13 @@ from xclimmem.core.draws import series_keys
 from xclimmem.core.lazy.apply import Output
 from xclimmem.core.time.axis import TimeAxis
 from xclimmem.forcing.reading import STEP
-from xclimmem.numerics.sharing import Groups, by_series
+from xclimmem.numerics.sharing import by_series
 from xclimmem.prepare.anomalies import PREINDUSTRIAL, baseline_mean, valid_mean
 from xclimmem.response.annual import ORIGIN
 from xclimmem.response.model import time_of, warming_output
 from xclimmem.response.posterior import Posterior
 from xclimmem.response.presets import Preset, preset_named, preset_of
-from xclimmem.response.results.continuation import carry_on, noise_variances
+from xclimmem.response.results.continuation import fill_with_forecast, noise_variances
 from xclimmem.response.scenario import Scenario
 
 T = TypeVar("T")
@@ -54,7 +54,9 @@ def draw(
     time = (scenario.grid.dim,) if weights is None else ()
     return scenario.apply(
         _Sampler(frozenset(sources), preset),
-        _Draws(residual if "noise" in sources else None, record, weights, series_keys(model, seed)),
+        _Inputs(
+            residual if "noise" in sources else None, record, weights, series_keys(model, seed)
+        ),
         core=(_POOL,),
         outputs={"drawn": warming_output("warming", model, *time, above=True)},
         coords=scenario.time if time else None,
@@ -79,26 +81,23 @@ def variances(
     )
 
 
-def following(
-    record: np.ndarray,
-    best: np.ndarray,
-    grid: TimeAxis,
-    drawn: tuple[np.ndarray, Groups] | None = None,
-) -> np.ndarray:
-    """Paths that follow the record to its end and go on from there.
+def expected(record: np.ndarray, forced: np.ndarray, grid: TimeAxis) -> np.ndarray:
+    """The record, and after its end the forced response plus the forecast of the noise."""
+    return _follow_record(record, forced, grid, noise_variances(record - forced, grid))
 
-    They are the ``best`` ones, or those ``drawn`` around them, with the series of each.
-    """
-    paths, (first, series) = drawn or (best, (slice(None), slice(None)))
-    departure = record[first] - best
-    variances = noise_variances(departure, grid)[series]
-    late = ~baseline_mean(departure, grid, PREINDUSTRIAL)[1][series]
-    departure = departure if drawn is None else record - paths
+
+def _follow_record(
+    record: np.ndarray, paths: np.ndarray, grid: TimeAxis, variances: np.ndarray
+) -> np.ndarray:
+    """Make each path follow the record to its end, and go on from there."""
+    departure = record - paths
     # A record that misses 1850-1900 has no level of its own, and takes that of each path.
+    late = ~baseline_mean(departure, grid, PREINDUSTRIAL)[1]
     if late.any():
         departure -= np.nan_to_num(valid_mean(departure) * late)[:, None]
-    carry_on(departure, grid, variances)
-    return np.add(departure, paths, out=departure)
+    fill_with_forecast(departure, grid, variances)
+    departure += paths
+    return departure
 
 
 def _residual(scenario: Scenario) -> xr.DataArray:
@@ -122,7 +121,7 @@ def _noise(
     return numerics.noise.resampling.blocks(pool, rows, keys, grid.size, grid.n_seasons, weights)
 
 
-def _streams(keys: np.ndarray, samples: np.ndarray) -> np.ndarray:
+def _stream_keys(keys: np.ndarray, samples: np.ndarray) -> np.ndarray:
     """Keys for the noise and for the rest, so that switching one off leaves the other alone."""
     return numerics.noise.streams.derive(keys[:, None], samples[:, None], np.arange(2)).T
 
@@ -139,13 +138,13 @@ def _variances(
     pool, grid = numerics.noise.resampling.centred(residual), posterior.response.grid
     influence, noise = posterior.response.influence(weights), np.full(len(keys), np.nan)
     for row in np.flatnonzero(posterior.valid):
-        own, rows = _streams(keys[[row]], np.arange(n_samples))[0], np.full(n_samples, row)
+        own, rows = _stream_keys(keys[[row]], np.arange(n_samples))[0], np.full(n_samples, row)
         noise[row] = _noise(preset, pool, rows, own, grid, influence[row].copy()).var()
     found = posterior.variances(weights) | {"noise": noise}
     return {"variance": np.column_stack([found[name] for name in SOURCES])}
 
 
-class _Draws(NamedTuple, Generic[T]):
+class _Inputs(NamedTuple, Generic[T]):
     residual: T | None
     record: T | None
     weights: T | None
@@ -158,21 +157,21 @@ class _Sampler:
     preset: Preset
 
     def __call__(
-        self, posterior: Posterior, draws: _Draws[np.ndarray], samples: np.ndarray
+        self, posterior: Posterior, inputs: _Inputs[np.ndarray], samples: np.ndarray
     ) -> dict[str, np.ndarray]:
         if not posterior.valid.any():  # absent members cost nothing
             return {"drawn": np.array(np.nan)}
-        noise_keys, keys = _streams(draws.keys, samples)
+        noise_keys, keys = _stream_keys(inputs.keys, samples)
         normals = numerics.noise.streams.normal(keys, len(posterior.sources))
         total = posterior.path(posterior.draw(normals, self.sources))
         response, groups = posterior.response, by_series(samples)
-        if draws.residual is not None:
-            pool = numerics.noise.resampling.centred(draws.residual[groups.first])
+        if inputs.residual is not None:
+            pool = numerics.noise.resampling.centred(inputs.residual[groups.first])
             total += response.warming(
                 _noise(self.preset, pool, groups.group, noise_keys, response.grid)
             )
-        if draws.record is not None:
-            total = following(
-                draws.record, posterior.mean_path(groups.first), response.grid, (total, groups)
-            )
-        return {"drawn": total if draws.weights is None else np.vecdot(total, draws.weights)}
+        if inputs.record is not None:
+            departure = inputs.record[groups.first] - posterior.mean_path(groups.first)
+            variances = noise_variances(departure, response.grid)[groups.group]
+            total = _follow_record(inputs.record, total, response.grid, variances)
+        return {"drawn": total if inputs.weights is None else np.vecdot(total, inputs.weights)}

@@ -51,7 +51,7 @@ def tcr(
     >>> round(float(xm.response_model(q=0.5, sensitivity=0.04, offset=0).fism.tcr()), 2)
     1.92
     """
-    return _to_co2(model, "tcr", quantiles, component)
+    return _response_to_co2(model, "tcr", quantiles, component)
 
 
 def ecs(
@@ -67,7 +67,7 @@ def ecs(
     >>> round(float(xm.response_model(q=0.5, sensitivity=0.04, offset=0).fism.ecs()), 2)
     2.14
     """
-    return _to_co2(model, "ecs", quantiles, component)
+    return _response_to_co2(model, "ecs", quantiles, component)
 
 
 def one_component(model: xr.Dataset, component: str | None) -> xr.Dataset:
@@ -86,7 +86,7 @@ def one_component(model: xr.Dataset, component: str | None) -> xr.Dataset:
     return model.isel({COMPONENT: 0}, missing_dims="ignore").drop_vars(COMPONENT, errors="ignore")
 
 
-def _to_co2(
+def _response_to_co2(
     model: xr.Dataset, name: str, quantiles: Quantiles, component: str | None
 ) -> xr.DataArray:
     model = one_component(model, component)

@@ -12,15 +12,14 @@ from xclimmem.core.lazy.apply import SAMPLE, Output, apply
 from xclimmem.core.metadata import describe, difference, settings
 from xclimmem.core.missing import screened
 from xclimmem.core.names import time_dim
-from xclimmem.core.options import option
+from xclimmem.core.options import as_probability, option
 from xclimmem.core.series import Batch, along_time
 from xclimmem.core.status import STATUS, Flag
 from xclimmem.core.time.axis import Period, TimeAxis, as_period, select_years
 from xclimmem.core.units import without_fahrenheit
 from xclimmem.prepare.anomalies import PREINDUSTRIAL
 from xclimmem.prepare.baselines import baseline_of, on_baseline
-from xclimmem.response.results.passages import over_samples, passages, running_means
-from xclimmem.response.results.projection import normal_point
+from xclimmem.response.results.crossings import crossings, over_samples, running_means
 
 Projection = xr.Dataset | xr.DataArray
 Levels = float | Sequence[float]
@@ -69,10 +68,12 @@ def crossing(
     >>> found.year.item(), found.return_year.item(), round(found.peak.item(), 2)
     (2034.0, 2068.0, 1.68)
     """
-    normal_point(confidence)
+    as_probability(confidence, "confidence", 0.9)
     sampled = isinstance(projection, xr.Dataset) and "realization" in projection.data_vars
-    x = _variable(projection, *["realization"] if sampled else ["expected", "forced", "warming"])
-    x, axis = _measured(x, projection, baseline)
+    names = ["realization"] if sampled else ["expected", "forced", "warming"]
+    x = _variable(projection, *names)
+    x, axis = _above_baseline(x, projection, baseline)
+    _check_window(axis.span, window)
     level, centres = _level(levels, x, baseline), _centres(axis.span, window)
     outputs = {
         "year": Output(describe("year of crossing the level"), ("level",)),
@@ -81,7 +82,7 @@ def crossing(
         "peak_year": Output(describe("year of the highest running mean")),
     }
     result = along_time(
-        partial(passages, axis=axis, levels=level.values, centres=centres),
+        partial(crossings, axis=axis, levels=level.values, centres=centres),
         x,
         axis=axis,
         outputs=outputs,
@@ -105,7 +106,7 @@ def crossing(
             coords={"time": xr.Variable("time", centres, describe("year"))},
         )
     options = settings(window=window, baseline=baseline, confidence=confidence)
-    return result.assign_attrs(options | _cited(projection))
+    return result.assign_attrs(options | _references(projection))
 
 
 def exceedance(
@@ -144,9 +145,9 @@ def exceedance(
     if period is None and _time_of(projection) not in x.dims and baseline in (None, baseline_of(x)):
         highest, period = x, projection.attrs.get("period")
     else:
-        x, axis = _measured(x, projection, baseline)
+        x, axis = _above_baseline(x, projection, baseline)
         period = _within(axis.whole_years if period is None else period, axis)
-        _centres(period, window)
+        _check_window(period, window)
         highest = along_time(
             partial(_highest, axis=axis, period=period, window=window),
             x,
@@ -160,7 +161,7 @@ def exceedance(
     options = settings(period=period, window=window)
     del options["Conventions"]
     return chance.assign_attrs(
-        describe("probability of exceeding the level") | options | _cited(projection)
+        describe("probability of exceeding the level") | options | _references(projection)
     )
 
 
@@ -190,9 +191,8 @@ def quantiles(
     if shares.min() < 0 or shares.max() > 1:
         raise ValueError(f"probabilities lie from 0 to 1, not in per cent; got {probabilities}.")
     dim = _time_of(projection)
-    attrs = difference("quantile of warming", drawn, baseline=baseline_of(drawn)) | _cited(
-        projection
-    )
+    attrs = difference("quantile of warming", drawn, baseline=baseline_of(drawn))
+    attrs |= _references(projection)
     drawn = screened(drawn, dim) if dim in drawn.dims else drawn
     if period is not None:
         period = _within(period, TimeAxis.of(drawn, dim))
@@ -231,7 +231,7 @@ def _samples(projection: Projection) -> xr.DataArray:
     return drawn
 
 
-def _cited(projection: Projection) -> dict[str, str]:
+def _references(projection: Projection) -> dict[str, str]:
     return {key: value for key, value in projection.attrs.items() if key == "references"}
 
 
@@ -239,7 +239,7 @@ def _time_of(projection: Projection) -> str:
     return projection.attrs.get("time_dimension") or time_dim(projection) or "time"
 
 
-def _measured(
+def _above_baseline(
     x: xr.DataArray, projection: Projection, baseline: Period | None
 ) -> tuple[xr.DataArray, TimeAxis]:
     """The series above the baseline, and its axis."""
@@ -256,12 +256,15 @@ def _level(levels: Levels, like: xr.DataArray, baseline: Period | None) -> xr.Va
     return xr.Variable("level", _numbers(levels, "levels", "[1.5, 2.0]"), attrs)
 
 
-def _centres(years: Period, window: int) -> np.ndarray:
-    """The middle year of each window."""
+def _check_window(years: Period, window: int) -> None:
     n_years = years[1] - years[0] + 1
     if not isinstance(window, Integral) or not 1 <= window <= n_years:
         raise ValueError(f"window must be a whole number of years up to {n_years}, not {window!r}.")
-    return years[0] + window // 2 + np.arange(n_years - window + 1)
+
+
+def _centres(years: Period, window: int) -> np.ndarray:
+    """The middle year of each window."""
+    return np.arange(years[0], years[1] - window + 2) + window // 2
 
 
 def _within(period: Period, axis: TimeAxis) -> Period:

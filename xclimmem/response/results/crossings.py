@@ -17,27 +17,27 @@ def running_means(values: np.ndarray, axis: TimeAxis, years: Period, window: int
     return np.lib.stride_tricks.sliding_window_view(annual, window, axis=1).mean(axis=2)
 
 
-def passages(
+def crossings(
     batch: Batch, *, axis: TimeAxis, levels: np.ndarray, centres: np.ndarray
 ) -> dict[str, np.ndarray]:
     """When each series crosses each level, falls back below it, and peaks."""
     window = axis.span[1] - axis.span[0] + 2 - len(centres)
-    broken = _bridge(batch, axis)
+    long_gap = _bridge_short_gaps(batch, axis)
     running = running_means(batch.values, axis, axis.span, window)
     known = ~np.isnan(running)
-    begin, end = known.argmax(axis=1), _last(known)
+    begin, end = known.argmax(axis=1), _last_true(known)
     above = running[:, None] >= levels[:, None]
-    first, last, crossed = above.argmax(axis=2), _last(above), above.any(axis=2)
-    returned = crossed & (last < end[:, None]) & ~broken[:, None]
-    top = np.where(known, running, -np.inf).argmax(axis=1)
-    peak = np.where(broken, np.nan, running[np.arange(len(top)), top])
-    short = batch.usable & ~broken & ~known.any(axis=1)
+    first, last, crossed = above.argmax(axis=2), _last_true(above), above.any(axis=2)
+    returned = crossed & (last < end[:, None]) & ~long_gap[:, None]
+    highest = np.where(known, running, -np.inf).argmax(axis=1)
+    peak = np.where(long_gap, np.nan, running[np.arange(len(highest)), highest])
+    short = batch.usable & ~long_gap & ~known.any(axis=1)
     return {
         "year": np.select([~crossed, first == begin[:, None]], [np.nan, -np.inf], centres[first]),
         "return_year": np.where(returned, centres[last] + 1, np.nan),
         "peak": peak,
-        "peak_year": np.where((top < end) & ~np.isnan(peak), centres[top], np.nan),
-        "status": flag_where(broken, Flag.LONG_GAP) | flag_where(short, Flag.TOO_SHORT),
+        "peak_year": np.where((highest < end) & ~np.isnan(peak), centres[highest], np.nan),
+        "status": flag_where(long_gap, Flag.LONG_GAP) | flag_where(short, Flag.TOO_SHORT),
     }
 
 
@@ -51,12 +51,13 @@ def over_samples(
     centres: np.ndarray,
     confidence: float,
 ) -> dict[str, np.ndarray]:
-    """The medians and ranges of `passages`, whose samples run along the last axis."""
+    """The medians and ranges of `crossings`, whose samples run along the last axis."""
     shares = np.array([0.5 - confidence / 2, 0.5, 0.5 + confidence / 2])
     valid = ~np.isnan(peak).any(axis=1)
     found = {"status": np.bitwise_or.reduce(status, axis=1)}
     n_all, n_crossed = np.array([peak.shape[-1]]), (~np.isnan(year)).sum(axis=-1, keepdims=True)
-    # NaN sorts last, as what comes after the end should. Only a sample that crossed can return.
+    # A year is NaN if it lies beyond the projection, so it is right that NaN sorts last.
+    # The year of return is ranked only among the samples that crossed.
     for name, values, count in [
         ("year", year, n_all),
         ("return_year", return_year, n_crossed),
@@ -73,13 +74,16 @@ def over_samples(
     return found | {"probability": np.where(valid[:, None, None], crossed / n_all, np.nan)}
 
 
-def _bridge(batch: Batch, axis: TimeAxis) -> np.ndarray:
-    """Draw a line through short gaps, which would blank every window that holds one."""
-    broken = drop_after_long_gap(batch.values, batch, axis)
+def _bridge_short_gaps(batch: Batch, axis: TimeAxis) -> np.ndarray:
+    """Draw a line through short gaps, which would blank every window that holds one.
+
+    Returns which series have a long gap. Those end before it.
+    """
+    long_gap = drop_after_long_gap(batch.values, batch, axis)
     gappy = batch.stop - batch.start > batch.n_valid
     batch.values[gappy] = bridged(batch.values[gappy])
-    return broken
+    return long_gap
 
 
-def _last(true: np.ndarray) -> np.ndarray:
+def _last_true(true: np.ndarray) -> np.ndarray:
     return true.shape[-1] - 1 - true[..., ::-1].argmax(axis=-1)
