@@ -13,7 +13,7 @@ from xclimmem.noise import models as noise
 from xclimmem.plot import attribution as attribution_plots
 from xclimmem.plot import estimators as estimators_plots
 from xclimmem.plot import maps, records, response, scaling
-from xclimmem.plot import noise as plots
+from xclimmem.plot import noise as noise_plots
 from xclimmem.plot import significance as significance_plots
 from xclimmem.prepare import anomalies, means, spatial
 from xclimmem.prepare import check as checks
@@ -73,9 +73,9 @@ class MemoryAccessor(Accessor):
     trend_distribution = on_series(hiatus.trend_distribution)
     cancellation_timescale = on_series(hiatus.cancellation_timescale)
     hiatus_probability = on_series(hiatus.hiatus_probability)
-    plot_modes = on_whole(plots.plot_modes)
-    plot_envelope = on_whole(plots.plot_envelope)
-    plot_trend_distribution = on_whole(plots.plot_trend_distribution)
+    plot_modes = on_whole(noise_plots.plot_modes)
+    plot_envelope = on_whole(noise_plots.plot_envelope)
+    plot_trend_distribution = on_whole(noise_plots.plot_trend_distribution)
 
     def faults(self, *, variable: str | None = None, dim: str = "time") -> pd.DataFrame:
         """One table of what is wrong with which series, computed at once from `check`.

@@ -10,18 +10,19 @@ import xclimmem as xm
 from xclimmem.cli import summaries
 from xclimmem.cli.inputs import open_named, under_scenarios
 from xclimmem.cli.job import Analysis
-from xclimmem.cli.options import Driver
+from xclimmem.cli.options import FitOptions
 from xclimmem.core.time.axis import Period, TimeAxis
 from xclimmem.core.time.counting import UnevenSteps
-from xclimmem.core.units import TEMPERATURES, cf_units
 from xclimmem.plot import records, response, scaling
 from xclimmem.plot.attribution import plot_attribution
 from xclimmem.plot.estimators import draw_estimators
-from xclimmem.response.prior.choice import check_record_suits_prior
+from xclimmem.response.model import has_prior
+from xclimmem.response.prior.choice import check_record_suits_prior, is_temperature
 from xclimmem.scaling.estimators.registry import ESTIMATORS
 
-_LATE_YEARS, _RECENT_YEARS, _NEXT_YEARS = 20, 10, 5
+_LATE_YEARS, _NEXT_YEARS = 20, 5
 _LEVELS = (1.5, 2.0)
+# As --method spells them: "Weighted DFA" is "weighted".
 _METHODS = {name.split()[0].lower(): call for name, call in ESTIMATORS.items()}
 
 
@@ -83,85 +84,90 @@ def projection(
     x: xr.DataArray,
     dim: str,
     *,
-    driver: Driver,
+    fitting: FitOptions,
     end: int = 2100,
     levels: Sequence[float] | None = None,
-    **drawing: int,
+    **sampling: int,
 ) -> Analysis:
-    fit, forcing = _fit(x, dim, driver, observed=False)
-    future = fit.fism.project(forcing, end=end, **drawing)
+    fit, forcing = _fit(x, dim, fitting, observed=False)
+    future = fit.fism.project(forcing, end=end, **sampling)
     late = max(TimeAxis.of(future, dim).span[0], end - _LATE_YEARS + 1), end
     mean = fit.fism.project(forcing, period=late)
     more = {}
     if levels := levels or _usual_levels(fit):
         years = future.fism.crossing(levels).drop_dims("time", errors="ignore").drop_vars("status")
         more = {f"crossing_{name}": values for name, values in years.items()}
-    more |= {f"late_warming{end}": mean[f"forced{end}"] for end in ("", "_lower", "_upper")}
-    if drawing.get("n_samples"):
+    more |= {f"late_warming{tail}": mean[f"forced{tail}"] for tail in summaries.RANGED}
+    if sampling.get("n_samples"):
         ends = future.fism.quantiles([0.05, 0.95])
         for i, (name, percent) in enumerate({"lower": 5, "upper": 95}.items()):
             long_name = f"{percent}th percentile of warming"
             more[name] = ends.isel(quantile=i, drop=True).assign_attrs(long_name=long_name)
     result = future.assign(more).assign_attrs(late_period=list(late))
     draw = partial(response.plot_projection, observed=fit)
-    return Analysis(result, partial(summaries.of_projection, what=_what(fit)), draw, ("scenario",))
+    return Analysis(
+        result, partial(summaries.of_projection, quantity=_quantity(fit)), draw, ("scenario",)
+    )
 
 
 def attribution(
-    x: xr.DataArray, dim: str, *, driver: Driver, period: Period | None = None
+    x: xr.DataArray, dim: str, *, fitting: FitOptions, period: Period | None = None
 ) -> Analysis:
-    fit, forcing = _fit(x, dim, driver, observed=True)
+    fit, forcing = _fit(x, dim, fitting, observed=True)
     last = TimeAxis.of(x, dim).whole_years[1]
-    result = fit.fism.attribute(forcing, period=period or (last - _RECENT_YEARS + 1, last))
+    recent = last - summaries.RECENT_YEARS + 1, last
+    result = fit.fism.attribute(forcing, period=period or recent)
     draw = partial(plot_attribution, observed=fit)
-    return Analysis(result, partial(summaries.of_attribution, what=_what(fit)), draw, ("cause",))
+    return Analysis(
+        result, partial(summaries.of_attribution, quantity=_quantity(fit)), draw, ("cause",)
+    )
 
 
 def forecast(
     x: xr.DataArray,
     dim: str,
     *,
-    driver: Driver,
+    fitting: FitOptions,
     end: int | None = None,
     levels: Sequence[float] | None = None,
-    **drawing: int,
+    **sampling: int,
 ) -> Analysis:
-    fit, forcing = _fit(x, dim, driver, observed=True)
+    fit, forcing = _fit(x, dim, fitting, observed=True)
     end = end or TimeAxis.of(x, dim).whole_years[1] + _NEXT_YEARS
-    result = fit.fism.forecast(forcing, end=end, **drawing)
+    result = fit.fism.forecast(forcing, end=end, **sampling)
     summarise = partial(
-        summaries.of_forecast, what=_what(fit), dim=dim, levels=levels or _usual_levels(fit)
+        summaries.of_forecast, quantity=_quantity(fit), dim=dim, levels=levels or _usual_levels(fit)
     )
     return Analysis(result, summarise, partial(response.plot_projection, observed=fit), ("years",))
 
 
-def _what(fit: xr.Dataset) -> str:
-    warms = fit.fitting == "prior" or cf_units(fit.warming.attrs.get("units")) in TEMPERATURES
-    return "warming" if warms else "change"
+def _quantity(fit: xr.Dataset) -> str:
+    """What a summary calls the fitted quantity."""
+    return "warming" if has_prior(fit) or is_temperature(fit.warming) else "change"
 
 
 def _usual_levels(fit: xr.Dataset) -> Sequence[float]:
-    return _LEVELS if _what(fit) == "warming" else ()
+    return _LEVELS if _quantity(fit) == "warming" else ()
 
 
 def _fit(
-    x: xr.DataArray, dim: str, driver: Driver, *, observed: bool
+    x: xr.DataArray, dim: str, fitting: FitOptions, *, observed: bool
 ) -> tuple[xr.Dataset, xr.DataArray | xr.Dataset]:
     """With ``observed``, a record that followed no scenario gets the observed forcing."""
-    if driver.prior and not driver.preset:
+    if fitting.prior and not fitting.preset:
         check_record_suits_prior(x)  # before a forcing is downloaded for it
     followed = "scenario" in x.coords or "experiment_id" in x.attrs
-    if observed and not (followed or driver.forcing or driver.scenario):
+    if observed and not (followed or fitting.forcing or fitting.scenario):
         given = xm.extend_forcing(xm.open_data("erf_igcc"), "trend")
     else:
-        given = open_named(driver.forcing or "erf_ar6")
-    x, forcing = under_scenarios(x, given, driver.scenario)
+        given = open_named(fitting.forcing or "erf_ar6")
+    x, forcing = under_scenarios(x, given, fitting.scenario)
     fit = x.fism.fit(
         forcing,
-        prior="auto" if driver.prior else None,
-        kernel=driver.kernel,
-        preset=driver.preset,
-        components=driver.component or None,
+        prior="auto" if fitting.prior else None,
+        kernel=fitting.kernel,
+        preset=fitting.preset,
+        components=fitting.component or None,
         dim=dim,
     )
     return fit, forcing

@@ -3,14 +3,14 @@
 from functools import partial
 from importlib import import_module
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import typer
 
 import xclimmem as xm
 from xclimmem.cli import analyses, job, page
 from xclimmem.cli import options as o
-from xclimmem.cli.options import Delivery, Driver, Source, grouped
+from xclimmem.cli.options import Delivery, FitOptions, Source, grouped
 from xclimmem.cli.outputs import Destination
 from xclimmem.printing import table
 
@@ -39,7 +39,9 @@ def demo(
     ),
 ) -> None:
     """Run the whole job on a real and on a synthetic record. Needs no network or data."""
-    import_module("xclimmem.cli.demo").run(output)
+    from xclimmem.cli.demo import run
+
+    run(output)
 
 
 @app.command()
@@ -89,7 +91,7 @@ def decompose(
 def project(
     source: Source,
     delivery: Delivery,
-    driver: Driver,
+    fitting: FitOptions,
     end: Annotated[int, typer.Option(help="The last year.")] = 2100,
     level: o.Levels = None,
     samples: Annotated[
@@ -98,8 +100,8 @@ def project(
     seed: o.Seed = 0,
 ) -> None:
     """Fit each series to a forcing, and project its warming above 1850–1900."""
-    options: dict[str, Any] = {"end": end, "n_samples": samples, "seed": seed}
-    job.run(partial(analyses.projection, driver=driver, levels=level, **options), source, delivery)
+    analyse = partial(analyses.projection, fitting=fitting, end=end, levels=level)
+    job.run(partial(analyse, n_samples=samples, seed=seed), source, delivery)
 
 
 @app.command()
@@ -107,11 +109,11 @@ def project(
 def attribute(
     source: Source,
     delivery: Delivery,
-    driver: Driver,
+    fitting: FitOptions,
     period: Annotated[tuple[int, int] | None, o.years("By default the last ten years.")] = None,
 ) -> None:
     """Say how much of each series' warming each kind of forcing caused."""
-    job.run(partial(analyses.attribution, driver=driver, period=period), source, delivery)
+    job.run(partial(analyses.attribution, fitting=fitting, period=period), source, delivery)
 
 
 @app.command()
@@ -119,15 +121,15 @@ def attribute(
 def forecast(
     source: Source,
     delivery: Delivery,
-    driver: Driver,
+    fitting: FitOptions,
     end: Annotated[int | None, typer.Option(help="The last year; by default five on.")] = None,
     level: o.Levels = None,
     samples: Annotated[int, typer.Option(min=2, max=10_000, help="The number of draws.")] = 2000,
     seed: o.Seed = 0,
 ) -> None:
     """Forecast each series' next years, and their chance of passing a level of warming."""
-    options: dict[str, Any] = {"end": end, "n_samples": samples, "seed": seed}
-    job.run(partial(analyses.forecast, driver=driver, levels=level, **options), source, delivery)
+    analyse = partial(analyses.forecast, fitting=fitting, end=end, levels=level)
+    job.run(partial(analyse, n_samples=samples, seed=seed), source, delivery)
 
 
 @app.command()
@@ -141,12 +143,12 @@ def check(source: Source, delivery: Delivery) -> None:
 @grouped
 def report(
     source: Source,
-    driver: Driver,
+    fitting: FitOptions,
     output: Annotated[str, typer.Option("--output", "-o", metavar="FILE")] = "xclimmem-report.html",
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the page.")] = False,
 ) -> None:
     """Write one self-contained HTML page about a record."""
-    page.write(source, driver, Destination(output, overwrite, (".html",)))
+    page.write(source, fitting, Destination(output, overwrite, (".html",)))
 
 
 @app.command()

@@ -27,16 +27,11 @@ def panels(summary: xr.Dataset, overlaid: tuple[str, ...]) -> dict[str, str] | N
 def overview(summary: xr.Dataset, overlaid: tuple[str, ...]) -> Any:
     """Draw the summary's first number for all series."""
     values = summary[numbers_of(summary)[0]]
-    # A map of each component or scenario, but of the last step only.
-    split = [d for d in overlaid if d in values.dims]
-    values = values.isel(dict.fromkeys(split[1:], -1))
-    col = split[0] if split and values.sizes[split[0]] <= _MOST_PANELS else None
-    values = values if col or not split else values.isel({split[0]: -1})
-    if (
-        len(horizontal(values)) == 2
-        and values.squeeze().ndim <= 2 + bool(col)
-        and find_spec("cartopy")
-    ):
+    # Each cause, scenario or year gets a panel. If they are too many, the last stands for all.
+    col = next((dim for dim in overlaid if 0 < values.sizes.get(dim, 0) <= _MOST_PANELS), None)
+    values = values.isel({dim: -1 for dim in overlaid if dim in values.dims and dim != col})
+    is_map = len(horizontal(values)) == 2 and values.squeeze().ndim <= (3 if col else 2)
+    if is_map and find_spec("cartopy"):
         return values.memory.plot_map(col=col)
     return facets(_histogram, values, along=values.dims, col=col)
 

@@ -13,7 +13,7 @@ def _group(title: str) -> Callable[..., Any]:
 
 
 _input, _output, _cluster = _group("Input"), _group("Output"), _group("Cluster")
-_forcing = _group("Fit")
+_fit = _group("Fit")
 
 
 Method = Annotated[
@@ -64,26 +64,26 @@ class Source:
 
 
 @dataclass(frozen=True)
-class Driver:
+class FitOptions:
     """The forcing that a series is fitted to, and how."""
 
     forcing: Annotated[
         str | None,
-        _forcing(help="A catalogue name or a file. By default erf_ar6 or, for the past, erf_igcc."),
+        _fit(help="A catalogue name or a file. By default erf_ar6 or, for the past, erf_igcc."),
     ] = None
-    scenario: Annotated[
-        list[str] | None, _forcing(help="Repeat it for several. By default all.")
-    ] = None
+    scenario: Annotated[list[str] | None, _fit(help="Repeat it for several. By default all.")] = (
+        None
+    )
     component: Annotated[
         list[str] | None,
-        _forcing(help="A forcing to fit. Repeat it. By default anthropogenic and natural."),
+        _fit(help="A forcing to fit. Repeat it. By default anthropogenic and natural."),
     ] = None
     prior: Annotated[
         bool,
-        _forcing(help="Use the prior for temperature, or fit the record alone."),
+        _fit(help="Use the prior for temperature, or fit the record alone."),
     ] = True
-    kernel: Annotated[str | None, _forcing(help="fism, febe or boxes.")] = None
-    preset: Annotated[str | None, _forcing(help="yuan2022 for the paper's settings.")] = None
+    kernel: Annotated[str | None, _fit(help="fism, febe or boxes.")] = None
+    preset: Annotated[str | None, _fit(help="yuan2022 for the paper's settings.")] = None
 
 
 @dataclass(frozen=True)
@@ -106,8 +106,11 @@ class Delivery:
 
 
 def grouped(command: Callable[..., None]) -> Callable[..., None]:
-    """Offer each field of a command's dataclass parameters as an option of its own."""
+    """Offer each field of a command's dataclass parameters as an option of its own.
 
+    Typer reads a command's options from its signature, and has no way to share a group of them.
+    So this gives it a flat signature, and gathers the values into their dataclasses again.
+    """
     own = inspect.signature(command).parameters
     groups = {
         name: inspect.signature(p.annotation).parameters
@@ -120,7 +123,9 @@ def grouped(command: Callable[..., None]) -> Callable[..., None]:
             given[name] = own[name].annotation(**{field: given.pop(field) for field in fields})
         command(**given)
 
-    flat = (q for name, p in own.items() for q in groups.get(name, {name: p}).values())
+    flat: list[inspect.Parameter] = []
+    for name, parameter in own.items():
+        flat += groups[name].values() if name in groups else [parameter]
     keywords = [p.replace(kind=p.KEYWORD_ONLY) for p in flat]
     call.__name__, call.__doc__ = command.__name__, command.__doc__
     call.__annotations__ = {p.name: p.annotation for p in keywords}

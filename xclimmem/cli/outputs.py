@@ -31,6 +31,10 @@ class Destination:
     suffixes: tuple[str, ...] = (".zarr", *_COPIES)
 
     def __post_init__(self) -> None:
+        self.check()
+
+    def check(self) -> None:
+        """Refuse an unknown format, and a place that is taken."""
         from fsspec import url_to_fs
 
         if self.suffix not in self.suffixes:
@@ -75,7 +79,7 @@ class Destination:
             with whole_file(place) as draft:
                 yield draft
                 # Another run may have taken the place while this one computed.
-                self.__post_init__()
+                self.check()
             if not local:
                 filesystem.put_file(os.fspath(place), path)
 

@@ -12,7 +12,7 @@ import xclimmem as xm
 from xclimmem.cli import analyses, figures, running, tables
 from xclimmem.cli.inputs import open_series
 from xclimmem.cli.job import Analysis
-from xclimmem.cli.options import Driver, Source
+from xclimmem.cli.options import FitOptions, Source
 from xclimmem.cli.outputs import Destination
 from xclimmem.core.options import option
 from xclimmem.printing import visible
@@ -31,7 +31,7 @@ _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 _NO_SETTINGS = ("Conventions", "references", "time_dimension")
 
 
-def write(source: Source, driver: Driver, target: Destination) -> None:
+def write(source: Source, fitting: FitOptions, target: Destination) -> None:
     """Analyse a record in every way that suits it. A part that cannot be done says why."""
     x, dim = open_series(source)
     if many := {str(d): n for d, n in x.sizes.items() if d != dim and n > 1}:
@@ -49,8 +49,8 @@ def write(source: Source, driver: Driver, target: Destination) -> None:
         "Direct and memory response": analyses.decomposition,
     }
     causes = "Causes of warming" if is_temperature(x) else "Causes of change"
-    parts[causes] = partial(analyses.attribution, driver=driver)
-    parts["Projection"] = partial(analyses.projection, driver=driver)
+    parts[causes] = partial(analyses.attribution, fitting=fitting)
+    parts["Projection"] = partial(analyses.projection, fitting=fitting)
     title = f"{x.attrs.get('long_name', x.name)}: {', '.join(source.inputs)}"
     credit = "; ".join(str(x.attrs[key]) for key in ("credit", "license") if key in x.attrs)
     body, papers = [_tag("h1", title), _tag("p", credit)], set[str]()

@@ -7,8 +7,8 @@ import xarray as xr
 from xclimmem.core.time.axis import Period, TimeAxis, select_years
 
 EXPONENT = ["alpha", "alpha_lower", "alpha_upper", "q", "n_valid", "status"]
-_RECENT_YEARS = 10
-_RANGED = ("", "_lower", "_upper")
+RECENT_YEARS = 10
+RANGED = ("", "_lower", "_upper")
 
 
 def of_exponent(result: xr.Dataset) -> xr.Dataset:
@@ -19,15 +19,16 @@ def of_exponent(result: xr.Dataset) -> xr.Dataset:
 
 def of_trend(result: xr.Dataset) -> xr.Dataset:
     tests = [name for name in ("p_value", "p_adjusted") if name in result]
-    summary = result[[*(f"slope{end}" for end in _RANGED), *tests, "alpha", "status"]]
+    summary = result[[*(f"slope{end}" for end in RANGED), *tests, "alpha", "status"]]
     units = result.slope.attrs.get("units", "").removesuffix("(10 year)-1").strip()
-    title = f"Trend{f' in {units}' * bool(units)} per decade, and its chance under memory alone"
+    trend = f"Trend in {units}" if units else "Trend"
+    title = f"{trend} per decade, and its chance under memory alone"
     return _titled(summary, title, f"{100 * result.confidence:g}% interval")
 
 
 def of_decomposition(result: xr.Dataset, dim: str) -> xr.Dataset:
     first, last = TimeAxis.of(result, dim).span
-    period = max(first, last - _RECENT_YEARS + 1), last
+    period = max(first, last - RECENT_YEARS + 1), last
     responses = result[["anomaly", "direct_response", "memory_response"]]
     recent = responses.map(select_years, args=(period, dim))
     means = recent.where(recent.direct_response.notnull()).mean(dim)
@@ -35,28 +36,28 @@ def of_decomposition(result: xr.Dataset, dim: str) -> xr.Dataset:
     return _titled(means.assign(q=result.q, status=result.status), title)
 
 
-def of_projection(result: xr.Dataset, what: str) -> xr.Dataset:
-    columns = {f"{what}{end}": result[f"late_warming{end}"] for end in _RANGED}
+def of_projection(result: xr.Dataset, quantity: str) -> xr.Dataset:
+    columns = {f"{quantity}{end}": result[f"late_warming{end}"] for end in RANGED}
     for i, level in enumerate(result.indexes.get("level", [])):
-        for end in _RANGED:
+        for end in RANGED:
             if (years := result.get(f"crossing_year{end}")) is not None:
                 columns[f"year of {level:g}{end}"] = years.isel(level=i, drop=True)
     first, last = result.late_period
-    title = f"Forced {what} of {first}–{last} above 1850–1900{_units(result.forced)}"
+    title = f"Forced {quantity} of {first}–{last} above 1850–1900{_units(result.forced)}"
     if "level" in result.dims:
         title += ", and the year in which the 20-year mean crosses each level, or – if it does not"
     return _titled(xr.Dataset(columns | {"status": result.status}), title, group="scenario")
 
 
-def of_attribution(result: xr.Dataset, what: str) -> xr.Dataset:
-    names = [f"{name}{end}" for name in ("warming", "rate") for end in _RANGED]
+def of_attribution(result: xr.Dataset, quantity: str) -> xr.Dataset:
+    names = [f"{name}{end}" for name in ("warming", "rate") for end in RANGED]
     first, last = result.period
-    title = f"Forced {what} of {first}–{last} above 1850–1900{_units(result.warming)}"
+    title = f"Forced {quantity} of {first}–{last} above 1850–1900{_units(result.warming)}"
     title += ", and per decade"
     return _titled(result[[*names, "status"]], title, group="cause")
 
 
-def of_forecast(result: xr.Dataset, what: str, dim: str, levels: Sequence[float]) -> xr.Dataset:
+def of_forecast(result: xr.Dataset, quantity: str, dim: str, levels: Sequence[float]) -> xr.Dataset:
     whole = first, last = TimeAxis.of(result, dim).span
     periods = {str(year): (year, year) for year in range(first, last + 1)}
     if last > first:
@@ -72,14 +73,14 @@ def of_forecast(result: xr.Dataset, what: str, dim: str, levels: Sequence[float]
     for name, period in periods.items():
         ends = result.fism.quantiles([0.5, 0.05, 0.95], period=period)
         warming = {
-            f"{what}{end}": ends.isel(quantile=i, drop=True) for i, end in enumerate(_RANGED)
+            f"{quantity}{end}": ends.isel(quantile=i, drop=True) for i, end in enumerate(RANGED)
         }
         rows[name] = xr.Dataset(warming | chances(period, period[1] - period[0] + 1))
     if levels and last > first:
         rows["any one year"] = xr.Dataset(chances(whole, 1))
     labels = xr.Variable("years", list(rows))
     summary = xr.concat(list(rows.values()), labels, coords="minimal", compat="override")
-    title = f"Mean {what} above 1850–1900{_units(result.expected)}"
+    title = f"Mean {quantity} above 1850–1900{_units(result.expected)}"
     return _titled(summary.assign(status=result.status), title, group="years")
 
 

@@ -61,7 +61,10 @@ def _flags(table: pd.DataFrame) -> Counter[str]:
 
 def tabulate(summary: xr.Dataset) -> Table:
     """The rows to show, with each range beside its estimate."""
-    table, numbers = rows(summary.reset_coords(_asides(summary), drop=True)), numbers_of(summary)
+    table, numbers = (
+        rows(summary.reset_coords(_scalar_coords(summary), drop=True)),
+        numbers_of(summary),
+    )
     usable = table["status"] & int(FATAL) == 0
     shown = table.drop(columns="status").assign(status=in_words(table["status"]))
     title, group = summary.title, summary.attrs.get("group")
@@ -76,8 +79,8 @@ def tabulate(summary: xr.Dataset) -> Table:
     if ranged := [name for name in numbers if name + _ENDS[0] in cells]:
         title += f" ({summary.range} in brackets)"
     for name in ranged:
-        triples = zip(cells[name], *(cells.pop(name + end) for end in _ENDS), strict=True)
-        cells[name] = ["–" if set(t) == {"–"} else "{} ({} to {})".format(*t) for t in triples]
+        lower, upper = (cells.pop(name + end) for end in _ENDS)
+        cells[name] = list(map(_with_range, cells[name], lower, upper))
     if not group:
         # A fault that no series has needs no column.
         cells = {name: c for name, c in cells.items() if name not in numbers or set(c) - {"0", "–"}}
@@ -85,7 +88,7 @@ def tabulate(summary: xr.Dataset) -> Table:
     return Table(title, headings, list(zip(*cells.values(), strict=True)))
 
 
-def _asides(summary: xr.Dataset) -> list[str]:
+def _scalar_coords(summary: xr.Dataset) -> list[str]:
     """Coordinates that do not tell series apart, such as a height of 2 m."""
     return [str(name) for name, values in summary.coords.items() if not values.dims]
 
@@ -106,6 +109,10 @@ def _medians(table: pd.DataFrame, numbers: list[str], group: str) -> pd.DataFram
     return pd.concat([sizes, medians], axis=1).reset_index()
 
 
+def _with_range(best: str, lower: str, upper: str) -> str:
+    return "–" if best == lower == upper == "–" else f"{best} ({lower} to {upper})"
+
+
 def _cell(value: object, column: str) -> str:
     if not isinstance(value, float):
         return str(value)
@@ -115,6 +122,6 @@ def _cell(value: object, column: str) -> str:
         return "–"
     if "year" in column or column.startswith("n_"):
         return f"{value:.0f}"
-    return (
-        f"{value:.3f}" if 0.01 <= abs(value) < 1000 else f"{value:.{2 if abs(value) < 1 else 6}g}"
-    )
+    if abs(value) < 0.01:
+        return f"{value:.2g}"
+    return f"{value:.3f}" if abs(value) < 1000 else f"{value:.6g}"

@@ -44,17 +44,19 @@ def components_of(
             )
         return forcing.drop_vars(COMPONENT, errors="ignore").expand_dims(COMPONENT)
     if not names or not all(name in forcing.data_vars for name in names):
-        have = [str(v) for v in forcing.data_vars if not str(v).endswith(ENDS)]
-        wanted_text = f"lacks some of the components {list(names)}" if names else "is a Dataset"
+        offered = [str(v) for v in forcing.data_vars if not str(v).endswith(ENDS)]
+        fault = f"lacks some of the components {list(names)}" if names else "is a Dataset"
         raise ValueError(
-            f"the forcing {wanted_text}; it has {have}.\n"
+            f"the forcing {fault}; it has {offered}.\n"
             f"Choose among them with {option('components')}, or pass one series."
         )
     forcing = forcing.assign({name: _cleaned(forcing[name], any_units).variable for name in names})
     stacked = forcing[list(names)].to_dataarray(COMPONENT)
     stacked[COMPONENT].attrs["long_name"] = "forcing component"
-    alike = not any_units or len({forcing[name].attrs.get("units") for name in names}) == 1
-    return stacked.drop_attrs(deep=False).assign_attrs(forcing[names[0]].attrs if alike else {})
+    same_units = not any_units or len({forcing[name].attrs.get("units") for name in names}) == 1
+    return stacked.drop_attrs(deep=False).assign_attrs(
+        forcing[names[0]].attrs if same_units else {}
+    )
 
 
 def predictors(forcing: Forcing, names: Sequence[str] | None, dim: str) -> xr.DataArray:

@@ -1,6 +1,7 @@
 """Continue observed forcing beyond its end."""
 
 from functools import partial
+from itertools import product
 from numbers import Real
 from typing import Literal
 
@@ -17,14 +18,17 @@ from xclimmem.core.time.axis import TimeAxis, along
 from xclimmem.core.units import FORCING
 from xclimmem.forcing.components import COMPONENT, Forcing, components_of, series_names
 from xclimmem.forcing.parts import ENDS, agents, terms_of
-from xclimmem.forcing.steps import LONGEST_GAP_YEARS, STEP, interpolated, positions
+from xclimmem.forcing.steps import LAST_YEAR, LONGEST_GAP_YEARS, STEP, interpolated, positions
 
 Rule = Literal["constant", "trend"]
+# Each component's values, as (series, step).
+Columns = dict[str, np.ndarray]
 
 _TREND_YEARS = 10
 # An eruption's cooling is gone within a few years. Other passing departures last about this long.
 _ERUPTION_YEARS, _FADING_YEARS = 1.0, 5.0
-_CONSTANT_END, _TREND_REACH, _LAST_YEAR = 2500, 30, 9999
+# By default "constant" runs to this year, and "trend" for so many years.
+_CONSTANT_END, _TREND_REACH = 2500, 30
 _NATURAL = ("solar", "volcanic", "natural")
 
 
@@ -69,30 +73,34 @@ def extend_forcing(history: Forcing, future: Forcing | Rule, *, end: int | None 
     past = _as_dataset(history, "forcing")
     dim = time_dim(past) or "time"
     axis, names = TimeAxis.of(past, dim), series_names(past, dim)
-    last = _CONSTANT_END if isinstance(future, str) and future == "constant" else 0
-    last, ahead = max(last, axis.span[1] + _TREND_REACH), None
-    if not isinstance(future, str):
+    if isinstance(future, str):
+        rule: str = future
+        ahead, last = None, axis.span[1] + _TREND_REACH
+        if rule == "constant":
+            last = max(last, _CONSTANT_END)
+    else:
+        rule = "scenario"
         ahead, last = _scenario(along(future, dim), past, names, axis)
         names = [name for name in names if name in ahead]
     end = last if end is None else end
-    if not isinstance(end, Real) or end % 1 or not axis.span[1] <= end <= _LAST_YEAR:
-        raise ValueError(f"end must be a year from {axis.span[1]} to {_LAST_YEAR}, not {end!r}.")
+    if not isinstance(end, Real) or end % 1 or not axis.span[1] <= end <= LAST_YEAR:
+        raise ValueError(f"end must be a year from {axis.span[1]} to {LAST_YEAR}, not {end!r}.")
     if ahead is not None and end > last:
         raise ValueError(f"the future ends in {last}, before {end}.\nUse {option('end', last)}.")
     ranged = [name for name in names if all(name + tail in past for tail in ENDS)]
     columns = names + [name + tail for name in ranged for tail in ENDS]
     grid = axis.spanning((axis.span[0], int(end)))
     given = components_of(past, columns)
-    inputs = [_as_given(given, grid)]
+    inputs = [grid.align(given, "the history").rename({grid.grid_dim: STEP})]
     if ahead is not None:
         # A future without a range keeps the history's width.
         lacking = {n + tail: ahead[n] * np.nan for n in ranged for tail in ENDS}
         stacked = components_of(ahead.assign(lacking | dict(ahead.data_vars)), columns)
+        # A scalar label of the history, such as its scenario, must not select among the futures.
         own = [name for name, c in given.coords.items() if not c.ndim and name in stacked.coords]
         inputs[0] = inputs[0].drop_vars(own)
         stacked = match(stacked, inputs[0], "the future", skip=(dim, COMPONENT))
         inputs.append(interpolated(stacked, grid, run_on=True))
-    rule = future if isinstance(future, str) else "scenario"
     joined = apply(
         partial(_extend, columns=columns, years=grid.decimal, rule=rule),
         *inputs,
@@ -143,10 +151,6 @@ def _scenario(
     return ahead, int(times.max())
 
 
-def _as_given(history: xr.DataArray, grid: TimeAxis) -> xr.DataArray:
-    return grid.align(history, "the history").rename({grid.grid_dim: STEP})
-
-
 def _extend(
     history: np.ndarray,
     future: np.ndarray | None = None,
@@ -155,34 +159,48 @@ def _extend(
     years: np.ndarray,
     rule: str,
 ) -> dict[str, np.ndarray]:
+    """Continue each of the ``columns`` of the history, which is (series, component, step)."""
     past = dict(zip(columns, history.swapaxes(0, 1), strict=True))
     ahead = {} if future is None else dict(zip(columns, future.swapaxes(0, 1), strict=True))
-    return {"forcing": np.stack([*_continued(past, ahead, years, rule).values()], axis=1)}
+    extended = _best_estimates(past, ahead, years, rule)
+    extended |= _range_ends(past, ahead, years, extended)
+    return {"forcing": np.stack([extended[name] for name in columns], axis=1)}
 
 
-def _continued(
-    past: dict[str, np.ndarray], ahead: dict[str, np.ndarray], years: np.ndarray, rule: str
-) -> dict[str, np.ndarray]:
-    """The histories' components as (series, step), each continued."""
-    best = [name for name in past if not name.endswith(ENDS)]
-    out, faded = dict(past), dict[str, np.ndarray]()
-    for name in sorted(best, key=lambda name: len(agents(name))):
+def _best_estimates(past: Columns, ahead: Columns, years: np.ndarray, rule: str) -> Columns:
+    """Each component, continued at its distance from the guide. A natural one's distance fades."""
+    extended: Columns = {}
+    faded: Columns = {}  # how much of that distance has gone
+    names = [name for name in past if not name.endswith(ENDS)]
+    # Parts come before their sums, which fade as the parts do and so stay their sums.
+    for name in sorted(names, key=lambda name: len(agents(name))):
         guide = ahead[name] if ahead else _by_rule(name, past, years, rule)
-        out[name], gap, since = _joined(past[name], guide, years)
-        if inner := terms_of("natural", faded) if name in ("natural", "total") else []:
-            faded[name] = np.sum([faded[term] for term in inner], axis=0) * (since > 0)
+        joined, distance, elapsed = _joined(past[name], guide, years)
+        parts = terms_of("natural", faded) if name in ("natural", "total") else []
+        if parts:
+            faded[name] = np.sum([faded[part] for part in parts], axis=0) * (elapsed > 0)
         elif name in _NATURAL and rule != "constant":
-            fading = np.where((gap < 0) & (name != "solar"), _ERUPTION_YEARS, _FADING_YEARS)
-            faded[name] = gap * np.expm1(-since / fading)
-        out[name] = out[name] + faded.get(name, 0)
-    for name in set(past) - set(best):
-        centre, side = name[:-4], -1 if name.endswith(ENDS[0]) else 1
+            is_eruption = (distance < 0) & (name != "solar")
+            timescale = np.where(is_eruption, _ERUPTION_YEARS, _FADING_YEARS)
+            faded[name] = distance * np.expm1(-elapsed / timescale)
+        extended[name] = joined + faded.get(name, 0)
+    return extended
+
+
+def _range_ends(past: Columns, ahead: Columns, years: np.ndarray, best: Columns) -> Columns:
+    """The ends of each range. Its width fades to the future's, or stays if that has none."""
+    extended: Columns = {}
+    for centre, (tail, side) in product(best, zip(ENDS, (-1, 1), strict=True)):
+        if (name := centre + tail) not in past:
+            continue
         guide = ahead[name] - ahead[centre] if ahead else past[name] * np.nan
-        held = np.isnan(guide).all(axis=1, keepdims=True)
-        width, gap, since = _joined(past[name] - past[centre], np.where(held, 0, guide), years)
-        width += np.where(held, 0, gap * np.expm1(-since / _FADING_YEARS))
-        out[name] = np.where(since > 0, out[centre] + side * (side * width).clip(0), past[name])
-    return out
+        stays = np.isnan(guide).all(axis=1, keepdims=True)
+        guide = np.where(stays, 0, guide)
+        width, distance, elapsed = _joined(past[name] - past[centre], guide, years)
+        width += np.where(stays, 0, distance * np.expm1(-elapsed / _FADING_YEARS))
+        width = side * (side * width).clip(0)  # an end never crosses the best estimate
+        extended[name] = np.where(elapsed > 0, best[centre] + width, past[name])
+    return extended
 
 
 def _joined(
@@ -192,24 +210,25 @@ def _joined(
     known, given = ~np.isnan(past), ~np.isnan(guide)
     joins = (known.any(axis=1) & (given.sum(axis=1) > 1))[:, None]
     last, first = _last(known), _first(given)
+    # A guide that starts some years after the join is drawn back to it, along its first slope.
     lead = years[first] - years[last]
-    late = (lead > 0) & (lead <= LONGEST_GAP_YEARS) & (years < years[first])
-    if late.any():  # the guide starts after the join
+    before_start = (lead > 0) & (lead <= LONGEST_GAP_YEARS) & (years < years[first])
+    if before_start.any():
         second = _first(given & (years > years[first]))
-        guide = np.where(late, _on_line(guide, first, second, years, years), guide)
-    gap = np.where(joins, _at(past, last) - _at(guide, last), 0)
-    since = (years - years[last]).clip(0) * joins
-    return np.where(since > 0, guide + gap, past), gap, since
+        guide = np.where(before_start, _on_line(guide, first, second, years, years), guide)
+    distance = np.where(joins, _at(past, last) - _at(guide, last), 0)
+    elapsed = (years - years[last]).clip(0) * joins
+    return np.where(elapsed > 0, guide + distance, past), distance, elapsed
 
 
-def _by_rule(name: str, past: dict[str, np.ndarray], years: np.ndarray, rule: str) -> np.ndarray:
+def _by_rule(name: str, past: Columns, years: np.ndarray, rule: str) -> np.ndarray:
     """The course that a rule sets: level, or along the recent change."""
     values = past[name]
-    if name == "total" and terms_of("natural", past):
-        values = values - np.sum([past[term] for term in terms_of("natural", past)], axis=0)
-    known = ~np.isnan(values)
     if rule == "constant":
         return np.zeros(values.shape)
+    if name == "total" and (natural := terms_of("natural", past)):
+        values = values - np.sum([past[part] for part in natural], axis=0)  # only the rest trends
+    known = ~np.isnan(values)
     if name in _NATURAL:
         course = np.nansum(values, axis=1, keepdims=True) / known.sum(axis=1, keepdims=True)
     else:

@@ -17,6 +17,7 @@ _TERMS = {
     "o3": "o3_tropospheric o3_stratospheric",
     "minor": "contrails land_use bc_on_snow h2o_stratospheric",
 }
+# The suffixes of the variables that hold the ends of a component's range.
 ENDS = ("_p05", "_p95")
 
 

@@ -17,7 +17,7 @@ from xclimmem.prepare.means import annual_mean
 __all__ = ["COMPONENT", "STEP", "Forcing", "components_of", "on_grid"]
 
 # CMIP6's scenarios share their history up to here, and no further.
-_LAST_SHARED_YEAR = 2014
+LAST_SHARED_YEAR = 2014
 # Experiments that do not share that history.
 _OWN_HISTORY = re.compile(r"(esm-?)?(1pct|abrupt|pi-?control|piclim|hist-|historical[a-z])", re.I)
 
@@ -31,48 +31,46 @@ def matched(forcing: xr.DataArray, like: xr.DataArray | xr.Dataset, dim: str) ->
             f"the forcing has no dimension {dim!r}, only {others}.\n"
             f"Rename its time, as in forcing.rename(t={dim!r})."
         )
-    if (
-        scenario is not None
-        and "scenario" in forcing.indexes
-        and "historical" in scenario.values
-        and "historical" not in forcing.indexes["scenario"]
-    ):
+    offered = forcing.indexes.get("scenario")
+    has_historical_runs = scenario is not None and "historical" in scenario.values
+    if has_historical_runs and offered is not None and "historical" not in offered:
+        # Any scenario supplies the history, since all share it.
         history = forcing.isel(scenario=[0]).assign_coords(scenario=["historical"])
         years = xr.DataArray(positions(forcing, dim)[0], dims=dim)
-        forcing = xr.concat([forcing, history.where(years < _LAST_SHARED_YEAR + 1)], "scenario")
+        forcing = xr.concat([forcing, history.where(years < LAST_SHARED_YEAR + 1)], "scenario")
     return match(forcing, like, "the forcing", skip=(dim, COMPONENT))
 
 
 def with_scenario(x: xr.DataArray, forcing: Forcing) -> xr.DataArray:
     """Label a CMIP run with its experiment, where the forcing is labelled by scenario."""
-    offered, own = "scenario" in getattr(forcing, "coords", ()), _experiment(x)
-    if offered and own is not None and "scenario" not in {*x.coords, *x.dims}:
-        return x.assign_coords(scenario=own)
+    has_scenarios, experiment = "scenario" in getattr(forcing, "coords", ()), _experiment(x)
+    if has_scenarios and experiment is not None and "scenario" not in {*x.coords, *x.dims}:
+        return x.assign_coords(scenario=experiment)
     return x
 
 
 def check_scenario(forcing: Forcing, x: xr.DataArray, last_year: int) -> None:
     """Refuse to explain a run by the forcing of another experiment."""
-    given, own = forcing.coords.get("scenario"), _experiment(x)
-    if own is None or (given is not None and given.ndim):
-        return
-    labels = set(map(str, own.values.ravel()))
-    if given is None:
-        # Eruptions and the solar cycle mark a forcing as that of the real world.
-        parts = np.atleast_1d(forcing.coords.get(COMPONENT, []))
-        labels -= {"hist-nat"} if {"natural", "volcanic"} & set(parts) else labels
+    scenario, experiments = forcing.coords.get("scenario"), _experiment(x)
+    if experiments is None or (scenario is not None and scenario.ndim):
+        return  # there is nothing to compare, or `matched` gives each run its own scenario
+    others = set(map(str, experiments.values.ravel()))
+    if scenario is not None:
+        others -= {scenario.item(), "historical"}
+        whose = f"that of {scenario.item()!r}"
+    elif {"natural", "volcanic"} & set(np.atleast_1d(forcing.coords.get(COMPONENT, []))):
+        others -= {"hist-nat"}
         whose = "the real world's, with its eruptions"
     else:
-        labels -= {given.item(), "historical"}
-        whose = f"that of {given.item()!r}"
-    if idealised := sorted(filter(_OWN_HISTORY.match, labels)):
+        return  # without a label or eruptions, it may be any experiment's
+    if idealised := sorted(filter(_OWN_HISTORY.match, others)):
         raise ValueError(
             f"the data are from {', '.join(map(repr, idealised))}, but the forcing is {whose}.\n"
             "Pass that experiment's own forcing, as one series without a scenario label."
         )
-    if labels and given is not None and last_year > _LAST_SHARED_YEAR:
+    if others and scenario is not None and last_year > LAST_SHARED_YEAR:
         raise ValueError(
-            f"the data follow {', '.join(map(repr, sorted(labels)))} after {_LAST_SHARED_YEAR}, "
+            f"the data follow {', '.join(map(repr, sorted(others)))} after {LAST_SHARED_YEAR}, "
             f"but the forcing is {whose}.\n"
             "Pass the forcing of all scenarios or, if this one is meant, select it with drop=True."
         )
@@ -92,14 +90,17 @@ def regressors(
     stacked = predictors(along(forcing, axis.dim), names, axis.dim)
     x = with_scenario(x, stacked)
     check_scenario(stacked, x, axis.span[1])
-    # A residual is not that of one scenario, and such a label would later select among signals.
+    # The result must not inherit a label such as scenario="ssp245": later calls would select by it.
     stacked = stacked.drop_vars([name for name, c in stacked.coords.items() if not c.ndim])
     stacked = matched(stacked, x, axis.dim)
     if axis.step == ANNUAL and positions(stacked, axis.dim)[1] < 0.5:
         stacked = annual_mean(stacked, dim=axis.dim)
-    # Whole years date a forcing's values, unless they count the same long steps as the data's.
-    alike = (axis.per_year < 1 or axis.step.plain) and _step_of(stacked, axis.dim) == axis.step
-    years = TimeAxis.of(stacked, axis.dim).years if alike else positions(stacked, axis.dim)[0] // 1
+    # A forcing's stamps are read as years, to interpolate between. But if it has the data's own
+    # steps, and those are longer than a year or have no calendar, it is matched step by step.
+    same_steps = (axis.per_year < 1 or axis.step.plain) and _step_of(stacked, axis.dim) == axis.step
+    years = (
+        TimeAxis.of(stacked, axis.dim).years if same_steps else positions(stacked, axis.dim)[0] // 1
+    )
     first, last = int(years.min()), int(years.max())
     if first > axis.span[0] or last < axis.span[1]:
         raise ValueError(
@@ -107,7 +108,7 @@ def regressors(
             f"{axis.span[1]}.\nUse a longer forcing, or select its years from the data with "
             f".sel({axis.dim}=slice(...))."
         )
-    if alike:
+    if same_steps:
         return axis.align(stacked, "the forcing")
     return interpolated(stacked, axis, run_on=True).drop_vars(STEP).rename({STEP: axis.grid_dim})
 

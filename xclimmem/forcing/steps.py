@@ -15,6 +15,8 @@ STEP = "model_step"
 
 # Scenario databases give a value every ten years.
 LONGEST_GAP_YEARS = 10
+# The last year that a forcing or a projection may run to.
+LAST_YEAR = 9999
 
 
 def on_grid(
@@ -29,8 +31,9 @@ def on_grid(
     present = np.ones((1, len(times)), bool)
     if forcing.chunks is None:
         present = np.isfinite(forcing.transpose(..., grid.dim).values).reshape(-1, len(times))
-    for row in {row.tobytes(): row for row in present}.values():
-        _check_cover(np.sort(times[row]), half_step, grid.decimal[:needed], purpose, fix)
+    patterns = {row.tobytes(): row for row in present}  # series with the same gaps need one check
+    for known in patterns.values():
+        _check_cover(np.sort(times[known]), half_step, grid.decimal[:needed], purpose, fix)
     return interpolated(forcing, grid)
 
 
@@ -57,7 +60,8 @@ def positions(forcing: xr.DataArray | xr.Dataset, dim: str) -> tuple[np.ndarray,
     """The middle of each value's step in decimal years, and half a step."""
     if dim in forcing.indexes and forcing[dim].dtype.kind in "iuf":
         years = forcing[dim].values
-        if len(years) and (years % 1 == 0).all() and " " not in forcing[dim].attrs.get("units", ""):
+        is_encoded = " " in forcing[dim].attrs.get("units", "")  # as in "days since 1850"
+        if len(years) and (years % 1 == 0).all() and not is_encoded:
             return years + 0.5, 0.5
     elif dim in forcing.indexes and hasattr(forcing.indexes[dim], "year"):
         years = np.asarray(forcing.indexes[dim].year)
@@ -68,7 +72,7 @@ def positions(forcing: xr.DataArray | xr.Dataset, dim: str) -> tuple[np.ndarray,
     return axis.decimal[axis.slots], 0.5 / axis.per_year
 
 
-def _example() -> str:
+def _example_forcing() -> str:
     return option("forcing", "erf_ar6", python='xm.open_data("erf_ar6")')
 
 
@@ -80,13 +84,13 @@ def _check_cover(
     if have[0] - half_step > need[0]:
         raise ValueError(
             f"the forcing starts in {int(have[0])}, but warming above 1850–1900 needs it from "
-            f"{int(need[0])}.\nPass one that reaches back, such as {_example()}."
+            f"{int(need[0])}.\nPass one that reaches back, such as {_example_forcing()}."
         )
     if have[-1] + half_step < need[-1]:
         last = int(have[-1])
         raise ValueError(
             f"the forcing ends in {last}, but {purpose} runs to {int(need[-1])}.\n"
-            f"Pass a scenario, such as {_example()}, or {fix(last)}. For a year or two, "
+            f"Pass a scenario, such as {_example_forcing()}, or {fix(last)}. For a year or two, "
             'xm.extend_forcing(forcing, "trend") continues it.'
         )
     holes = (np.diff(have) > LONGEST_GAP_YEARS) & (have[1:] > need[0]) & (have[:-1] < need[-1])
@@ -112,10 +116,10 @@ def _interpolate(
         if len(have):
             edges = np.concatenate([[-np.inf], have, [np.inf]])
             after = np.searchsorted(edges, target)
-            before_by, after_by = target - edges[after - 1], edges[after] - target
-            near = np.minimum(before_by, after_by) <= half_step + 1e-9
-            covered = near | (before_by + after_by <= LONGEST_GAP_YEARS + 1e-9)
-            if run_on and len(have) > 1:
+            since_value, until_value = target - edges[after - 1], edges[after] - target
+            near = np.minimum(since_value, until_value) <= half_step + 1e-9
+            covered = near | (since_value + until_value <= LONGEST_GAP_YEARS + 1e-9)
+            if run_on and len(have) > 1:  # an odd reflection adds a point on each end's line
                 have, values = (np.pad(v, 1, "reflect", reflect_type="odd") for v in (have, values))
             out[row] = np.where(covered, np.interp(target, have, values), np.nan).mean(axis=1)
     return {"forcing": out}

@@ -122,7 +122,8 @@ def drop_after_long_gap(values: np.ndarray, batch: Batch, axis: TimeAxis) -> np.
     longest = round(_LONGEST_GAP_YEARS * axis.per_year)
     found = np.zeros(len(values), bool)
     rows = np.flatnonzero(batch.stop - batch.start - batch.n_valid > longest)
-    # Such a gap holds a whole block of half its length, which scattered gaps do not.
+    # The loop below is slow, so first find the rows that can have such a gap: cut into blocks of
+    # half its length, they have a block without any value. Scattered gaps leave none.
     block = longest // 2 + 1
     n_blocks = batch.values.shape[1] // block
     missing = np.isnan(batch.values[rows, : n_blocks * block]).reshape(len(rows), n_blocks, block)

@@ -19,8 +19,6 @@ from xclimmem.response.prior.terms import ERRORS
 
 YEAR, HISTORY, HISTORY_YEAR = "model_year", "forcing_history", "history_year"
 
-# Scenarios share their history up to here.
-_LAST_SHARED_YEAR = 2014
 # Two histories are one if their means over so many years agree within so many W m-2.
 _SPAN, _TOLERANCE = 10, 0.03
 _MADE_OF = {"aerosol": ("aerosol",), "other": ("o3", "minor")}
@@ -77,7 +75,7 @@ class Reader:
 
     def history(self, components: xr.DataArray) -> xr.DataArray:
         """The annual forcing of the needed years, as far as scenarios share it."""
-        n = min(self._n_years, _LAST_SHARED_YEAR + 1 - ORIGIN)
+        n = min(self._n_years, forcings.LAST_SHARED_YEAR + 1 - ORIGIN)
         annual = self._on(components, years_to(ORIGIN + n - 1, self.grid.dim), n)
         years = xr.Variable(HISTORY_YEAR, ORIGIN + np.arange(n), describe("year"))
         annual = annual.rename({STEP: HISTORY_YEAR}).assign_coords({HISTORY_YEAR: years})

@@ -81,15 +81,16 @@ def match_memory(
 
 
 def _order_of(reference: Number | xr.Dataset, dim: str) -> Number:
+    """The ``q`` that the reference is, holds, or has by DFA."""
     if isinstance(reference, xr.Dataset) and "q" in reference:
         return reference["q"]
     if not isinstance(reference, xr.DataArray | xr.Dataset):
         return reference
-    theirs = dim if dim in reference.dims else time_dim(reference)
-    if theirs is None and isinstance(reference, xr.DataArray):
+    its_time = dim if dim in reference.dims else time_dim(reference)
+    if its_time is None and isinstance(reference, xr.DataArray):
         return reference
-    theirs = theirs or dim
-    return dfa(screened(series_of(reference, None, theirs), theirs), dim=theirs)["q"]
+    its_time = its_time or dim
+    return dfa(screened(series_of(reference, None, its_time), its_time), dim=its_time)["q"]
 
 
 def _match(
@@ -104,7 +105,8 @@ def _match(
     )
     direct = fractional.invert(batch.values - batch.mean[:, None], alpha - 0.5)
     broken = drop_after_long_gap(direct, batch, grid)
-    # FISM's kernel and DFA's windows both depart from a power law over the first steps.
+    # DFA does not find exactly the order that a series was integrated with, since FISM's kernel and
+    # DFA's windows both depart from a power law over the first steps. So correct by what it misses.
     order, miss = target, np.zeros(len(target))
     for _ in range(_ADJUSTMENTS + 1):
         order = fractional.nearest_valid(order + miss)

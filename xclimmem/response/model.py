@@ -27,7 +27,8 @@ from xclimmem.response.prior.terms import Basis, Term
 
 KIND, FORMAT = "response model", 2
 PER_FORCING = "m2 W-1"
-# Joining Datasets keeps the first one's attributes, but the labels of all.
+# A coordinate that repeats how a model was made. xr.concat keeps only the first model's attributes,
+# but the labels of all, so this is what shows that unlike models have been joined.
 SETUP = "setup"
 
 # In K, or K m2 W-1, in a month. Only a marker of missing values is this large.
@@ -71,12 +72,12 @@ def response_model(
     1.76
     """
     kind = kernel_named(kernel or preset_named(preset).kernel)
-    slope = _numbers(sensitivity, "sensitivity")
+    slope = _without_markers(sensitivity, "sensitivity")
     given = given_parameters(kind, q=q, memory_length=memory_length)
     if lacking := [n for n, p in kind.parameters.items() if p.default is None and n not in given]:
         raise ValueError(f"the {kind.name} kernel needs {option(lacking[0], 0.4)}.")
     order = shape_of(kind, given, slope).get("q", xr.DataArray(0.0))
-    constant = match(_numbers(offset, "offset"), xr.broadcast(slope, order)[0], "offset")
+    constant = match(_without_markers(offset, "offset"), xr.broadcast(slope, order)[0], "offset")
     kelvin = xr.DataArray(attrs={"units": "K"})
     model = xr.Dataset(
         {
@@ -85,13 +86,13 @@ def response_model(
         }
     )
     shape = shape_of(kind, given, model)
-    lengths = [values for name, values in shape.items() if name != "q"]
+    others = [values for name, values in shape.items() if name != "q"]
     model["status"] = apply(
         _check_numbers,
         order,
         slope,
         constant,
-        *lengths,
+        *others,
         core=[COMPONENT],
         outputs={"status": STATUS},
     ).status
@@ -217,20 +218,21 @@ def by_component(variable: xr.DataArray) -> xr.DataArray:
 
 def warming_output(long_name: str, model: xr.Dataset, *dims: str, above: bool = False) -> Output:
     """A result in the units of the model's record, which may be ``above`` 1850–1900."""
-    baseline = PREINDUSTRIAL if above else None
-    return Output(
-        difference(long_name + " above 1850–1900" * above, model.offset, baseline=baseline), dims
-    )
+    if not above:
+        return Output(difference(long_name, model.offset), dims)
+    attrs = difference(f"{long_name} above 1850–1900", model.offset, baseline=PREINDUSTRIAL)
+    return Output(attrs, dims)
 
 
 def _setup(model: xr.Dataset) -> str:
+    """The label in `SETUP`. A checksum stands for the long list of terms."""
     words = [f"{name} {model.attrs[name]}" for name in _SETUP_ATTRS if name in model.attrs]
     if TERM in model.coords:
         words.append(f"terms {zlib.crc32(' '.join(model[TERM].values).encode()):08x}")
     return ", ".join(words)
 
 
-def _numbers(given: Number, name: str) -> xr.DataArray:
+def _without_markers(given: Number, name: str) -> xr.DataArray:
     """Published numbers, with NaN for what marks a missing one."""
     values = as_labelled(given, name)
     return values.where(abs(values) < _LARGEST)
@@ -241,6 +243,7 @@ def _labelled(values: xr.DataArray, attrs: Mapping[str, object]) -> xr.DataArray
 
 
 def _check_numbers(q: np.ndarray, *others: np.ndarray) -> dict[str, np.ndarray]:
-    total = sum(other.reshape(len(q), -1).sum(axis=1) for other in others)
-    bad = ~numerics.fractional.is_valid(q) | np.isnan(total)
-    return {"status": flag_where(bad, Flag.INVALID_PARAMETER)}
+    invalid = ~numerics.fractional.is_valid(q)
+    for values in others:
+        invalid = invalid | np.isnan(values).reshape(len(q), -1).any(axis=1)
+    return {"status": flag_where(invalid, Flag.INVALID_PARAMETER)}

@@ -18,8 +18,9 @@ def pooled(
     members = fitting(record, forcing, components)
     # Each member is first put above 1850-1900, so their baselines and their years may differ.
     mean = _mean(members.warming, dim).assign_attrs(members.warming.attrs)
-    whole = Record.of(mean, record.axis.dim, record.period, False, fitting=fitting)
-    model = fitting(whole, forcing, components)
+    mean_record = Record.of(mean, record.axis.dim, record.period, False, fitting=fitting)
+    model = fitting(mean_record, forcing, components)
+    # The members' sensitivities can be compared only under one kernel, that of their mean.
     if (held := fitting.holding(model)) is not fitting:
         members = held(record, forcing, components)
     return fitting.widened(model, members, dim)
@@ -31,8 +32,11 @@ def covariance_across(values: xr.DataArray, dim: str, along: str, other: str) ->
     return xr.dot(departure, departure.rename({along: other}), dim=dim).variable
 
 
-def widen_interval(model: xr.Dataset, members: xr.Dataset, dim: str, reach: float) -> xr.Dataset:
-    """Add the members' spread to the sensitivity's error, and ``reach`` times that to its ends."""
+def widen_interval(model: xr.Dataset, members: xr.Dataset, dim: str, quantile: float) -> xr.Dataset:
+    """Add the members' spread to the sensitivity's error and interval, in quadrature.
+
+    ``quantile`` is the number of standard errors that the interval reaches to each side.
+    """
     best = model.sensitivity.variable
     variance = (_departure(members.sensitivity, dim) ** 2).sum(dim, skipna=False).variable
 
@@ -41,18 +45,19 @@ def widen_interval(model: xr.Dataset, members: xr.Dataset, dim: str, reach: floa
 
     wider = {
         "sensitivity_error": joined(model.sensitivity_error.variable, 1),
-        "sensitivity_lower": best - joined(model.sensitivity_lower.variable - best, reach),
-        "sensitivity_upper": best + joined(model.sensitivity_upper.variable - best, reach),
+        "sensitivity_lower": best - joined(model.sensitivity_lower.variable - best, quantile),
+        "sensitivity_upper": best + joined(model.sensitivity_upper.variable - best, quantile),
     }
     return model.assign({name: model[name].copy(data=v.data) for name, v in wider.items()})
 
 
 def _mean(values: xr.DataArray, dim: str) -> xr.DataArray:
+    """The mean of the members that have a value; NaN, without a warning, where none has."""
     count = values.notnull().sum(dim)
     return values.fillna(0).sum(dim, skipna=False) / count.where(count > 0)
 
 
 def _departure(values: xr.DataArray, dim: str) -> xr.DataArray:
     """Scaled so that the sum of its squares is the members' variance."""
-    freedom = (values.notnull().sum(dim) - 1).clip(1)
-    return (values - _mean(values, dim)).fillna(0) / freedom**0.5
+    dof = (values.notnull().sum(dim) - 1).clip(1)
+    return (values - _mean(values, dim)).fillna(0) / dof**0.5

@@ -10,7 +10,11 @@ from xclimmem.core.time.axis import Period
 
 
 class Preset(NamedTuple):
-    """With ``at_rest``, the whole record is an anomaly from rest; ``period`` is regressed on."""
+    """The defaults of ``fit`` and ``project``, under the options' names, and two more.
+
+    ``at_rest`` takes the whole record as an anomaly that starts from rest, so that ``period``
+    limits only the regression. ``resampling`` is how noise is drawn from the residuals.
+    """
 
     kernel: str = "fism"
     components: tuple[str, ...] = ("anthropogenic", "natural")

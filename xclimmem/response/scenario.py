@@ -16,6 +16,7 @@ from xclimmem.core.status import FATAL, STATUS, Flag, flag_where
 from xclimmem.core.time.axis import Period, TimeAxis, as_period
 from xclimmem.forcing import reading as forcings
 from xclimmem.forcing.reading import COMPONENT, STEP, Forcing
+from xclimmem.forcing.steps import LAST_YEAR
 from xclimmem.prepare.anomalies import PREINDUSTRIAL
 from xclimmem.response.annual import ORIGIN
 from xclimmem.response.drivers import HISTORY, YEAR, Reader
@@ -33,7 +34,8 @@ from xclimmem.response.model import (
 from xclimmem.response.posterior import Posterior
 from xclimmem.response.prior.terms import ERRORS
 
-_LAST_YEAR = 9999
+# The drivers may be more than the model's components, so they need a dimension of their own.
+_DRIVER = "driver"
 
 
 @dataclass(frozen=True)
@@ -49,21 +51,21 @@ class Scenario:
     def of(cls, model: xr.Dataset, forcing: Forcing, end: int) -> Self:
         """Check the model and ``end``, and pair the scenario labels of model and forcing."""
         model = require_model(model)
-        if not isinstance(end, Real) or end % 1 or not PREINDUSTRIAL[1] <= end <= _LAST_YEAR:
+        if not isinstance(end, Real) or end % 1 or not PREINDUSTRIAL[1] <= end <= LAST_YEAR:
             raise ValueError(
-                f"end must be a year from {PREINDUSTRIAL[1]} to {_LAST_YEAR}, not {end!r}."
+                f"end must be a year from {PREINDUSTRIAL[1]} to {LAST_YEAR}, not {end!r}."
             )
-        best = forcings.components_of(forcing, component_names(model))
+        components = forcings.components_of(forcing, component_names(model))
         return cls(
-            _labelled_as(model, best), forcing, time_of(model)[1].spanning((ORIGIN, int(end)))
+            _labelled_as(model, components), forcing, time_of(model)[1].spanning((ORIGIN, int(end)))
         )
 
     @classmethod
     def over(cls, model: xr.Dataset, forcing: Forcing, period: Period) -> Self:
         """The same, as far as a period needs it."""
         first, last = as_period(period, "period")
-        if first < ORIGIN or last > _LAST_YEAR:
-            raise ValueError(f"period must lie within {ORIGIN}–{_LAST_YEAR}, unlike {period!r}.")
+        if first < ORIGIN or last > LAST_YEAR:
+            raise ValueError(f"period must lie within {ORIGIN}–{LAST_YEAR}, unlike {period!r}.")
         return cls.of(model, forcing, max(last, PREINDUSTRIAL[1]))
 
     @cached_property
@@ -124,30 +126,26 @@ class Scenario:
         ``part``, which is shaped like `drivers`, asks for the response to that part of them alone.
         """
         build, fitted = form_of(self.model, self.grid)
-        drivers, part = (
-            d
-            if d is None
-            else d.drop_vars(COMPONENT, errors="ignore").rename({COMPONENT: "driver"})
-            for d in (self.drivers, part)
-        )
-        core = (*core, *CORE, "driver", YEAR, STEP)
-        # With the forcing's dimensions outermost, the series of a tile share their columns.
-        given = (v.sizes.items() for v in (drivers, part) if v is not None)
-        outer = {d: n for sizes in given for d, n in sizes if d not in core}
+        drivers, part = _along_driver(self.drivers), None if part is None else _along_driver(part)
+        core = (*core, *CORE, _DRIVER, YEAR, STEP)
+        # The first input sets the order of the series. An empty one puts the forcing's dimensions
+        # outermost, so that a tile's series have one forcing and share the work on it.
+        sizes = {**drivers.sizes, **({} if part is None else part.sizes)}
+        outermost = {dim: n for dim, n in sizes.items() if dim not in core}
         result = apply(
             partial(_with_posterior, build, function),
-            xr.DataArray(np.broadcast_to(False, [*outer.values()]), dims=[*outer]),
+            xr.DataArray(np.broadcast_to(False, [*outermost.values()]), dims=[*outermost]),
             (fitted, drivers, part),
-            (self.model.status, self._checked),
+            (self.model.status, self._history_check),
             others,
             core=core,
             outputs={**outputs, "status": STATUS},
             coords=coords,
             n_samples=n_samples,
         )
-        own = dict.fromkeys(
-            d for v in (*fitted.shape, *fitted[1:]) for d in v.dims if d not in core
-        )
+        # The result has the model's own dimensions first again.
+        variables = (*fitted.shape, *fitted[1:])
+        own = dict.fromkeys(dim for v in variables for dim in v.dims if dim not in core)
         return result.assign({name: v.variable.transpose(*own, ...) for name, v in result.items()})
 
     def linear(
@@ -177,24 +175,31 @@ class Scenario:
         return Reader(series, self.grid, self.grid.size, "the projection", partial(option, "end"))
 
     @cached_property
-    def _checked(self) -> xr.DataArray | None:
+    def _history_check(self) -> xr.DataArray | None:
+        """Refuses a forcing with another past. As an input of `apply`, it also does so on Dask."""
         if HISTORY not in self.model:
             return None
         return self._reader.check_history(by_component(self.model[HISTORY]), self._components)
 
 
+def _along_driver(forcing: xr.DataArray) -> xr.DataArray:
+    return forcing.drop_vars(COMPONENT, errors="ignore").rename({COMPONENT: _DRIVER})
+
+
 def _with_posterior(
     build: Callable[..., Posterior],
     function: Callable[..., Mapping[str, np.ndarray]],
-    order: np.ndarray,
-    driven: tuple[object, ...],
-    statuses: tuple[np.ndarray, ...],
+    _order_of_series: np.ndarray,
+    model_and_forcing: tuple[object, ...],
+    checks: tuple[np.ndarray, ...],
     others: tuple[object, ...],
     *samples: np.ndarray,
 ) -> dict[str, np.ndarray]:
-    posterior = build(*driven)
-    status = np.where(np.isnan(statuses[0]), Flag.ALL_MISSING, statuses[0]).astype(np.int32)
-    status |= flag_where(~posterior.valid & (status & int(FATAL) == 0), Flag.INVALID_PARAMETER)
+    posterior, fit_status = build(*model_and_forcing), checks[0]
+    # An outer join of fits leaves NaN in the status of the series that one of them lacks.
+    status = np.where(np.isnan(fit_status), Flag.ALL_MISSING, fit_status).astype(np.int32)
+    was_fitted = status & int(FATAL) == 0
+    status |= flag_where(was_fitted & ~posterior.valid, Flag.INVALID_PARAMETER)
     results = dict(function(posterior.only_valid(), *others, *samples))
     return results | {"status": status | results.get("status", 0)}
 
@@ -217,8 +222,8 @@ def _labelled_as(model: xr.Dataset, forcing: xr.DataArray) -> xr.Dataset:
     """
     if "scenario" not in model.coords or "scenario" not in forcing.coords:
         return model
-    own = model.attrs.get("scenario_from") == "record" and (model.scenario != "historical").any()
-    if own and forcing.scenario.ndim:
+    of_record = model.attrs.get("scenario_from") == "record"
+    if of_record and (model.scenario != "historical").any() and forcing.scenario.ndim:
         return model
     if "scenario" not in model.dims:
         return model.drop_vars("scenario")

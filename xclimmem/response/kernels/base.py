@@ -72,4 +72,5 @@ class Response(ABC):
         """What a unit of direct response at each step adds to the `warming` summed with these."""
         baseline = (np.arange(weights.shape[1]) < self.n_baseline) / self.n_baseline
         above = weights - weights.sum(axis=1, keepdims=True) * baseline
+        # The transpose of a causal filter is the same filter, run backwards in time.
         return self.respond(above[:, ::-1])[:, ::-1]

@@ -39,6 +39,7 @@ class Febe(Response):
         tau = self["memory_length"] * self.grid.per_year
         valid = (self["q"] > 0) & (self["q"] <= _GREATEST_ORDER) & (tau > 0) & np.isfinite(tau)
         h, tau = (np.where(valid, v, np.nan)[:, None] for v in (self["q"], tau))
+        # The mixture narrows to a peak as h nears 1, so a higher order needs closer rates.
         spacing = min(1 / 3, 1 / np.nanmax(h, initial=0.5) - 1)
         rates = np.exp(np.arange(np.log(_FASTEST), np.log(_SLOWEST), -spacing))
         power, sine, cosine = (rates * tau) ** h, np.sin(np.pi * h), np.cos(np.pi * h)

@@ -10,6 +10,7 @@ from xclimmem.response.kernels.base import Parameter, Response
 from xclimmem.response.parameters import Q
 
 _ORDER = {"q": Parameter(Q, None)}
+_SUMMED_LAGS = 256
 
 
 class Fism(Response):
@@ -52,15 +53,20 @@ class Truncated(Response):
 def _total_weight(q: np.ndarray, rate: np.ndarray, cutoff: np.ndarray | float) -> np.ndarray:
     """The sum of the weights up to ``cutoff``, where they also fade at ``rate`` in each step.
 
-    The first are added one by one, and the rest as an integral.
+    The first `_SUMMED_LAGS` are added one by one, and the rest as an integral.
     """
     from scipy.special import gammaincc, rgamma
 
-    q, j, start = np.where(numerics.fractional.is_valid(q), q, np.nan), np.arange(1.0, 257), 256.5
-    near = np.exp((q[:, None] - 1) * np.log(j) - rate[:, None] * j) * (j <= np.c_[cutoff])
-    with np.errstate(all="ignore"):
-        plain = (np.maximum(np.floor(cutoff) + 0.5, start) ** q - start**q) * rgamma(q + 1)
-        # The incomplete gamma function takes a positive order, which this recurrence gives it.
-        edge = np.exp(-rate * start) * start**q * rgamma(q + 1)
-        faded = rate**-q * gammaincc(q + 1, rate * start) - edge
-    return 1 + rgamma(q) * near.sum(axis=1) + np.where(rate > 0, faded, plain)
+    q = np.where(numerics.fractional.is_valid(q), q, np.nan)
+    lag = np.arange(1.0, _SUMMED_LAGS + 1)
+    weights = np.exp((q[:, None] - 1) * np.log(lag) - rate[:, None] * lag)  # times Γ(q)
+    first = rgamma(q) * (weights * (lag <= np.reshape(cutoff, (-1, 1)))).sum(axis=1)
+    # By the midpoint rule, lag j stands for the interval from j - 1/2 to j + 1/2.
+    start = _SUMMED_LAGS + 0.5
+    with np.errstate(all="ignore"):  # each row uses only one of the two integrals
+        stop = np.maximum(np.floor(cutoff) + 0.5, start)
+        power_law = (stop**q - start**q) * rgamma(q + 1)
+        # The incomplete gamma function takes a positive order, so integrate by parts once.
+        boundary = np.exp(-rate * start) * start**q * rgamma(q + 1)
+        tempered = rate**-q * gammaincc(q + 1, rate * start) - boundary
+    return 1 + first + np.where(rate > 0, tempered, power_law)
