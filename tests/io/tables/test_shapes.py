@@ -301,3 +301,8 @@ def test_a_fault_outside_the_sample_is_found_with_its_line(parse):
     for row in ("2005-13-01,1.5", "2005-06-01,1.x5", "2005-06-01,1,5"):
         with pytest.raises(ValueError, match="line 2002"):
             parse([*lines[:2001], row, *lines[2002:]])
+
+
+def test_only_rows_of_coverage_show_that_bare_months_are_degrees(parse):
+    assert parse(with_coverage(rows(mean=True))).units == "degC"
+    assert "units" not in parse(rows(mean=True)).attrs

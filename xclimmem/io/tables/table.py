@@ -52,6 +52,7 @@ def table(text: Text, months: bool = False) -> xr.Dataset:
     result = _described(result, _named(measured), outline)
     if unfolded and unfolded.long_name:
         result["value"].attrs.setdefault("long_name", unfolded.long_name)
+        result["value"].attrs.setdefault("units", unfolded.units)
     return _recorded(result) if unfolded else result
 
 

@@ -15,13 +15,14 @@ from xclimmem.io.tables.timing import Timed
 class Unfolded(NamedTuple):
     """One value a step, and the row of the table that each comes from.
 
-    ``long_name`` is what the layout itself shows the values to be.
+    ``long_name`` and ``units`` are what the layout itself shows the values to be.
     """
 
     time: np.ndarray
     values: np.ndarray
     rows: np.ndarray
     long_name: str = ""
+    units: str = ""
 
 
 def unfolded(body: Body, timed: Timed, measured: list[Column], months: bool) -> Unfolded | None:
@@ -64,8 +65,10 @@ def unfolded(body: Body, timed: Timed, measured: list[Column], months: bool) -> 
     body.refuse_short_rows(but=coverage)
     rows = np.flatnonzero(~coverage)
     values = np.where(grid[coverage, :12] == 0, np.nan, grid[rows, :12]) if coverage.any() else grid
-    time, shown = months_of(dates.years(year)[rows]), "temperature anomaly" * bool(coverage.any())
-    return Unfolded(time, values[:, :12].ravel(), rows.repeat(12), shown)
+    series = Unfolded(months_of(dates.years(year)[rows]), values[:, :12].ravel(), rows.repeat(12))
+    if coverage.any():  # only CRU's tables of temperature have such rows
+        return series._replace(long_name="temperature anomaly", units="degC")
+    return series
 
 
 def months_of(years: np.ndarray) -> np.ndarray:
