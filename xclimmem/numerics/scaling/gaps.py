@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xclimmem.numerics.compiling import compiled, inner
+from xclimmem.numerics.compiling import compiled
 from xclimmem.numerics.spans import Spans
 
 # The lengths of gap between which a fill's effect is interpolated.
@@ -82,6 +82,11 @@ def _fill(
     crowding: np.ndarray,
     positions: np.ndarray,
 ) -> None:
+    """Fill each series, and add up its gaps' ``steps`` by length and their ``crowding``.
+
+    ``places`` gives each length of gap a fractional index into `GAP_LENGTHS`. ``positions`` is a
+    workspace.
+    """
     for row in range(len(out)):
         length = spans.lengths[row]
         x, y = spans.flat[spans.offsets[row] :], out[row]
@@ -89,17 +94,18 @@ def _fill(
             y[t] = x[t]
         t = last_stop = last_gap = 0
         while t < length:
-            if x[t] == x[t]:
+            if not np.isnan(x[t]):
                 t += 1
                 continue
             start = t
-            while x[t] != x[t]:
+            while np.isnan(x[t]):
                 t += 1
             gap, run = t - start, start - last_stop
             _bridge(x, length, start, t, y, positions)
             node = int(places[gap])
             steps[row, node] += gap * (node + 1 - places[gap])
             steps[row, node + 1] += gap * (places[gap] - node)
+            # Two gaps crowd each other if their fills reach the same values between them.
             if run < gap + last_gap:
                 crowding[row] += gap * (last_gap or gap) / (2 * run)
             last_stop, last_gap = t, gap
@@ -107,20 +113,23 @@ def _fill(
             crowding[row] += last_gap * last_gap / (2 * (length - last_stop))
 
 
-@inner
+@compiled
 def _bridge(
     x: np.ndarray, length: int, start: int, stop: int, out: np.ndarray, positions: np.ndarray
 ) -> None:
-    """Fill one gap. Each side's sums of values and of positions grow with the depth into it."""
+    """Fill one gap with the line through the mean value, at its mean time, on either side.
+
+    The first pass leaves the earlier side's means in ``out`` and ``positions``.
+    """
     total, place, count = 0.0, 0.0, 0
     for t in range(start, stop):
         mirror = 2 * start - 1 - t
-        if mirror >= 0 and x[mirror] == x[mirror]:
+        if mirror >= 0 and not np.isnan(x[mirror]):
             total, place, count = total + x[mirror], place + mirror, count + 1
         out[t], positions[t] = total / count, place / count
     total, place, count = 0.0, 0.0, 0
     for t in range(stop - 1, start - 1, -1):
         mirror = 2 * stop - 1 - t
-        if mirror < length and x[mirror] == x[mirror]:
+        if mirror < length and not np.isnan(x[mirror]):
             total, place, count = total + x[mirror], place + mirror, count + 1
         out[t] += (t - positions[t]) * (total - count * out[t]) / (place - count * positions[t])

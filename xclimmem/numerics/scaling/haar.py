@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from xclimmem.numerics.compiling import compiled
-from xclimmem.numerics.simd.lanes import WIDTH, load_at, splat, total
+from xclimmem.numerics.compiling import compiled, compiled_sums
 from xclimmem.numerics.spans import Spans
 
 
@@ -12,34 +11,36 @@ def fluctuation(spans: Spans, scales: np.ndarray, detrend: bool) -> np.ndarray:
 
     With ``detrend``, it is that about each series' least-squares line.
     """
-    squares, halves = np.empty((len(spans.lengths), len(scales))), scales // 2
-    _squares(spans, halves, detrend, np.zeros(spans.lengths.max() + 1), squares)
-    return np.sqrt(squares / (spans.lengths[:, None] + 1 - 2 * halves)) / halves
+    halves, squares = scales // 2, np.empty((len(spans.lengths), len(scales)))
+    _mean_squares(spans, halves, detrend, np.zeros(spans.lengths.max() + 1), squares)
+    return np.sqrt(squares) / halves
 
 
 @compiled
-def _squares(
-    spans: Spans,
-    halves: np.ndarray,
-    detrend: bool,
-    profile: np.ndarray,
-    out: np.ndarray,
+def _mean_squares(
+    spans: Spans, halves: np.ndarray, detrend: bool, profile: np.ndarray, out: np.ndarray
 ) -> None:
-    """Sum the squared second differences of the cumulative sum, at each lag of ``halves``."""
+    """Of the late half's sum less the early half's. ``profile`` is a workspace that starts at 0."""
     for row in range(len(out)):
-        first, n, running, area = spans.offsets[row], spans.lengths[row], 0.0, 0.0
+        x, n = spans.flat[spans.offsets[row] :], spans.lengths[row]
+        total = moment = 0.0
         for t in range(n):
-            running += spans.flat[first + t] - spans.flat[first]
-            profile[t + 1], area = running, area + running
-        slope = detrend * (running * (n + 1) / 2 - area) * 12 / (n * (n * n - 1.0))
-        for k in range(len(halves)):
-            half, count = halves[k], n + 1 - 2 * halves[k]
-            line, whole, squares = slope * half * half, count & -WIDTH, splat(0.0)
-            for t in range(0, whole, WIDTH):
-                ends = load_at(profile, t) + load_at(profile, t + 2 * half) - line
-                steps = ends - 2.0 * load_at(profile, t + half)
-                squares = squares + steps * steps
-            out[row, k] = total(squares)
-            for t in range(whole, count):
-                step = profile[t] + profile[t + 2 * half] - line - 2 * profile[t + half]
-                out[row, k] += step * step
+            # A level changes no fluctuation, but a large one would cost the sums their digits.
+            value = x[t] - x[0]
+            total += value
+            moment += (t - (n - 1) / 2) * value
+            profile[t + 1] = total
+        slope = 12 * moment / (n * (n * n - 1.0)) if detrend else 0.0
+        for k, half in enumerate(halves):
+            out[row, k] = _mean_square(profile[: n + 1], half, slope * half * half)
+
+
+@compiled_sums
+def _mean_square(profile: np.ndarray, half: int, due_to_trend: float) -> float:
+    start, middle, end = profile, profile[half:], profile[2 * half :]
+    total = 0.0
+    for t in range(len(end)):
+        late, early = end[t] - middle[t], middle[t] - start[t]
+        difference = late - early - due_to_trend
+        total += difference * difference
+    return total / len(end)

@@ -4,28 +4,13 @@ The cosine transform mirrors a series at its ends where Fourier's wraps it round
 taper: little power leaks, even from a series that is not stationary.
 """
 
-import math
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 from scipy.fft import dct
 
-from xclimmem.numerics.compiling import inner, kernel
-from xclimmem.numerics.simd.lanes import (
-    WIDTH,
-    circle,
-    greater,
-    joined,
-    lesser,
-    load_at,
-    ramp,
-    splat,
-    store_at,
-    total,
-    turned,
-)
+from xclimmem.numerics.compiling import compiled_sums
 from xclimmem.numerics.spans import Spans
-from xclimmem.numerics.tracing import traced
 
 # Each band's shortest and longest period, in steps.
 Bands = tuple[tuple[int, int], ...]
@@ -35,52 +20,47 @@ _NEWTON_STEPS = 10
 
 def band_power(spans: Spans, bands: Bands) -> np.ndarray:
     """The mean squared coefficient in each band, less a quadratic trend's, as (series, band)."""
-    cosines = np.zeros((len(spans.lengths), spans.lengths.max() + WIDTH))
+    lowest, highest = _edges(spans.lengths, bands)
+    sums = np.empty(lowest.shape)
     for length in np.unique(spans.lengths).tolist():
-        which = np.flatnonzero(spans.lengths == length)
-        cosines[which, :length] = dct(spans.take(which).rows(), norm="ortho", overwrite_x=True)
-    lowest, highest = map(np.ascontiguousarray, _edges(spans.lengths, bands))
-    power, trend = np.empty(lowest.shape), np.empty(cosines.shape[1] + WIDTH)
-    _add_bands(cosines, spans.lengths, lowest, highest, trend, power)
-    return power / (highest - lowest)
+        rows = np.flatnonzero(spans.lengths == length)
+        cosines = dct(spans.take(rows).rows(), norm="ortho", overwrite_x=True)
+        sums[rows] = _band_sums(cosines, _trend_cosines(length), lowest[rows], highest[rows])
+    return sums / (highest - lowest)
 
 
-@kernel
-def _add_bands(
-    cosines: np.ndarray,
-    lengths: np.ndarray,
-    lowest: np.ndarray,
-    highest: np.ndarray,
-    trend: np.ndarray,
-    out: np.ndarray,
-) -> None:
+def _trend_cosines(length: int) -> np.ndarray:
+    """Up to a factor, a line's coefficients at odd k and a parabola's at even k; the rest are 0.
+
+    Both go as cos θ / sin² θ, with θ = πk / 2n. In terms of tan θ that is quicker to compute.
+    """
+    tan_squared = np.tan(np.arange(1, length) * (np.pi / (2 * length))) ** 2
+    return np.concatenate([[0], np.sqrt(1 + tan_squared) / tan_squared])
+
+
+@compiled_sums
+def _band_sums(
+    cosines: np.ndarray, trend: np.ndarray, lowest: np.ndarray, highest: np.ndarray
+) -> np.ndarray:
+    """Take the trend out of ``cosines``, in place, and sum their squares between the `_edges`."""
+    sums = np.empty(lowest.shape)
     for row in range(len(cosines)):
-        own = cosines[row]
-        if not row or lengths[row] != lengths[row - 1]:
-            _trend(lengths[row], trend)
-        sizes = _alternating(own[2] / trend[2], own[1] / trend[1])
-        for band in range(out.shape[1]):
-            low, high, summed = lowest[row, band], highest[row, band], splat(0.0)
-            for k in range(int(low + 0.5) & -2, int(high + 0.5) + 1, WIDTH):
-                rest = load_at(own, k) - sizes * load_at(trend, k)
-                share = lesser(ramp() + (k + 0.5), high) - greater(ramp() + (k - 0.5), low)
-                summed = summed + greater(share, 0.0) * rest * rest
-            out[row, band] = total(summed)
-
-
-@traced
-def _alternating(even: Any, odd: Any) -> Any:
-    return joined([even, odd] * (WIDTH // 2))
-
-
-@inner
-def _trend(length: int, out: np.ndarray) -> None:
-    """The odd coefficients of a line and the even ones of a parabola go as cos / sin²."""
-    angle = math.pi / (2 * length)
-    wave = circle(0.0, angle)
-    for k in range(0, length + WIDTH, WIDTH):
-        store_at(out, k, wave[0] / (wave[1] * wave[1]))
-        wave = turned(wave)
+        c = cosines[row]
+        line, parabola = c[1] / trend[1], c[2] / trend[2]
+        for k in range(len(c)):
+            c[k] -= (line if k % 2 else parabola) * trend[k]
+        for band in range(sums.shape[1]):
+            low, high = lowest[row, band], highest[row, band]
+            # The first and the last coefficient lie only partly within the band.
+            first, last = int(low + 0.5), min(int(high + 0.5), len(c) - 1)
+            total = (min(first + 0.5, high) - low) * c[first] * c[first]
+            if last > first:
+                total += (high - (last - 0.5)) * c[last] * c[last]
+            between = c[first + 1 : last]
+            for k in range(len(between)):
+                total += between[k] * between[k]
+            sums[row, band] = total
+    return sums
 
 
 def lag_weights(length: int, band: tuple[int, int]) -> np.ndarray:
@@ -101,30 +81,51 @@ def _edges(lengths: np.ndarray, bands: Bands) -> tuple[np.ndarray, np.ndarray]:
     return lowest.clip(2.5), np.minimum(highest.clip(3.5), lengths[:, None] - 0.5)
 
 
-def whittle(
-    logs: np.ndarray, shapes: np.ndarray, shares: np.ndarray, ridge: float, start: np.ndarray
-) -> np.ndarray:
-    """Fit log power, at any level, by two shapes. Returns the first's coefficient for each row.
+class WhittleModel(NamedTuple):
+    """log S = c + q ``long_memory`` + θ ``short_memory`` in each band, at any level c.
 
-    Parameters
+    Attributes
     ----------
-    logs
-        Log power as (series, band).
-    shapes
-        As (2, band), with a mean of zero under the ``shares`` of the coefficients in the bands.
+    long_memory, short_memory
+        Each has a mean of zero under the ``shares``.
+    shares
+        Of the coefficients, in each band.
     ridge
-        The penalty on half the square of the second coefficient.
-    start
-        As (2, band): the weights on ``logs`` that give the first guess.
+        The penalty on θ² / 2.
     """
-    fitted = np.einsum("ik,jk->ji", logs, start)
-    moments = shares * np.array([shapes[0] ** 0, *shapes, *shapes**2, shapes[0] * shapes[1]])
-    for _ in range(_NEWTON_STEPS):
-        ratios = np.exp(logs - fitted[0, :, None] * shapes[0] - fitted[1, :, None] * shapes[1])
-        sums = np.einsum("ik,jk->ji", ratios, moments)
-        a, b, aa, bb, ab = sums[1:] / sums[0]
-        aa, bb, ab, b = aa - a * a, bb - b * b + ridge, ab - a * b, b - ridge * fitted[1]
-        step = np.array([bb * a - ab * b, aa * b - ab * a]) / (aa * bb - ab * ab)
-        # Far from the optimum, as under a spectral peak, a whole step would overshoot.
-        fitted += step / np.sqrt(1 + 16 * step[0] ** 2 + step[1] ** 2)
-    return fitted[0]
+
+    long_memory: np.ndarray
+    short_memory: np.ndarray
+    shares: np.ndarray
+    ridge: float
+
+    def least_squares(self) -> np.ndarray:
+        """The weights on log power that give q and θ by ridge regression, as (2, band)."""
+        design = np.array([self.long_memory, self.short_memory])
+        weighted = self.shares * design
+        return np.linalg.solve(weighted @ design.T + np.diag([0, self.ridge]), weighted)
+
+    def fit(self, log_power: np.ndarray) -> np.ndarray:
+        """The q that maximises Whittle's likelihood, for each row of (series, band).
+
+        With c at its best, that is to minimise log Σ shares P / S + ridge θ² / 2. The gradient and
+        the Hessian are the means and covariances of the two shapes under the weights shares P / S.
+        """
+        u, v = self.long_memory, self.short_memory
+        moments = self.shares * np.array([np.ones_like(u), u, v, u * u, v * v, u * v])
+        # Unlike a matrix product, einsum rounds a row alike whatever rows come with it.
+        q, theta = np.einsum("ik,jk->ji", log_power, self.least_squares())
+        for _ in range(_NEWTON_STEPS):
+            ratios = np.exp(log_power - q[:, None] * u - theta[:, None] * v)
+            sums = np.einsum("ik,jk->ji", ratios, moments)
+            mean_u, mean_v, mean_uu, mean_vv, mean_uv = sums[1:] / sums[0]
+            score_q, score_theta = mean_u, mean_v - self.ridge * theta
+            h_qq, h_tt = mean_uu - mean_u**2, mean_vv - mean_v**2 + self.ridge
+            h_qt = mean_uv - mean_u * mean_v
+            determinant = h_qq * h_tt - h_qt**2
+            step_q = (h_tt * score_q - h_qt * score_theta) / determinant
+            step_theta = (h_qq * score_theta - h_qt * score_q) / determinant
+            # Far from the optimum, as under a spectral peak, a whole step would overshoot.
+            damping = np.sqrt(1 + 16 * step_q**2 + step_theta**2)
+            q, theta = q + step_q / damping, theta + step_theta / damping
+        return q

@@ -13,29 +13,28 @@ from typing import NamedTuple
 import numpy as np
 from numpy.polynomial.chebyshev import chebpts1, chebvander
 
-from xclimmem.numerics.compiling import compiled, kernel
+from xclimmem.numerics.compiling import compiled, compiled_sums
 from xclimmem.numerics.noise.processes import Arfima, Noise, lag_products
 from xclimmem.numerics.products import row_products
-from xclimmem.numerics.simd import lanes
-from xclimmem.numerics.simd.lanes import WIDTH, load, load_at, root, splat, store, store_at
 
 MOST_BLOCKS = 200
 _LEAST_FREEDOM = 3
 # Weather and El Niño are no power laws, so blocks grow to a year if that leaves this many.
 _ENOUGH_BLOCKS = 40
 _LOWEST, _HIGHEST = 0.0, 1.9
-# The second family: its α, its share of the prior, and the range of the white noise's share in the
-# squared steps from block to block, over that of the memory.
-_BURIED_ALPHA, _BURIED_PRIOR, _WHITE_RATIOS = 1.1, 0.15, (0.25, 64)
-# The likelihood and the error are smooth along a family, so a polynomial through a few stands in.
+# The second family is long memory under weather. White noise adds between these multiples of the
+# memory's own squared steps from block to block.
+_UNDER_WEATHER_ALPHA, _UNDER_WEATHER_PRIOR, _WHITE_RATIOS = 1.1, 0.15, (0.25, 64)
+# A family runs from -1 to 1. The likelihood and the error are smooth along it, so they are computed
+# at a few Chebyshev nodes, and interpolated to the grid on which the posterior is summed.
 _NODES = chebpts1(8)
 _GRID = np.linspace(-1, 1, 77)[1::2]
 _TO_GRID = np.kron(np.eye(2), np.linalg.solve(chebvander(_NODES, 7).T, chebvander(_GRID, 7).T))
-_PRIOR = np.repeat([1 - _BURIED_PRIOR, _BURIED_PRIOR], len(_GRID))
+_PRIOR = np.repeat([1 - _UNDER_WEATHER_PRIOR, _UNDER_WEATHER_PRIOR], len(_GRID))
 # Means of longer blocks have much the same correlations.
 _LONGEST_MODELLED = 4
+# Records are padded to a multiple of this many blocks, so that similar lengths share matrices.
 _WIDTH_STEP = 25
-_ROWS_AT_ONCE = 128
 _TINY = np.finfo(float).tiny
 
 
@@ -60,64 +59,68 @@ def fit(values: np.ndarray, start: np.ndarray, stop: np.ndarray, year: int) -> T
 
     ``year`` is the number of steps in a year.
     """
-    found = Trends(*np.full((4, len(values)), np.nan))
-    sizes = np.maximum(
-        -((start - stop) // MOST_BLOCKS), ((stop - start) // _ENOUGH_BLOCKS).clip(1, year)
-    )
-    counts = -((start - stop) // sizes)
+    found, lengths = Trends(*np.full((4, len(values)), np.nan)), stop - start
+    sizes = np.maximum(_ceiling(lengths, MOST_BLOCKS), (lengths // _ENOUGH_BLOCKS).clip(1, year))
+    n_blocks = _ceiling(lengths, sizes)
     blocks = _Blocks(*np.zeros((2, len(values), MOST_BLOCKS)))
-    _regress(values, np.stack([start, stop, sizes], axis=1), found.slope, *blocks)
-    absent = np.isnan(blocks.residuals).sum(axis=1)
-    enough = counts - absent - 2 >= _LEAST_FREEDOM
-    widths = counts + -counts % _WIDTH_STEP
-    kinds = widths * (_LONGEST_MODELLED + 1) + sizes.clip(max=_LONGEST_MODELLED)
-    for kind in np.unique(kinds[enough]).tolist():
-        rows = np.flatnonzero(enough & (kinds == kind))
-        width, size = divmod(kind, _LONGEST_MODELLED + 1)
-        part = _Blocks(*(array[rows, :width] for array in blocks))
-        found.scale[rows], found.freedom[rows], found.alpha[rows] = _student(
-            *_by_alpha(part, counts[rows], size), counts[rows] - absent[rows] - 2
-        )
+    _regress(values, start, stop, sizes, found.slope, *blocks)
+    freedom = n_blocks - np.isnan(blocks.residuals).sum(axis=1) - 2
+    enough = freedom >= _LEAST_FREEDOM
+    widths, sizes = _WIDTH_STEP * _ceiling(n_blocks, _WIDTH_STEP), sizes.clip(max=_LONGEST_MODELLED)
+    for size in np.unique(sizes[enough]).tolist():
+        for width in np.unique(widths[enough & (sizes == size)]).tolist():
+            rows = enough & (sizes == size) & (widths == width)
+            part = _Blocks(*(array[rows, :width] for array in blocks))
+            at_nodes = _likelihood_and_error(part, n_blocks[rows], freedom[rows, None], size)
+            student = _matched_student(*at_nodes, freedom[rows])
+            found.scale[rows], found.freedom[rows], found.alpha[rows] = student
     found.slope[~enough] = np.nan
     return found
+
+
+def _ceiling(dividend: np.ndarray, divisor: np.ndarray | int) -> np.ndarray:
+    return (dividend + divisor - 1) // divisor
 
 
 @compiled
 def _regress(
     values: np.ndarray,
-    layout: np.ndarray,
+    start: np.ndarray,
+    stop: np.ndarray,
+    sizes: np.ndarray,
     slopes: np.ndarray,
     residuals: np.ndarray,
     weights: np.ndarray,
 ) -> None:
-    """``layout`` holds each row's start, stop and block size."""
-    counts = np.empty(residuals.shape[1])
+    """Fit a line to each row by least squares, and write its slope and its `_Blocks`."""
+    block_n, block_t, block_x = np.empty(MOST_BLOCKS), np.empty(MOST_BLOCKS), np.empty(MOST_BLOCKS)
     for row in range(len(values)):
-        start, stop, size = layout[row, 0], layout[row, 1], layout[row, 2]
-        series, n_blocks, occupied = values[row, start:stop], -((start - stop) // size), 0
+        series, size = values[row, start[row] : stop[row]], sizes[row]
+        n_blocks, occupied = (len(series) + size - 1) // size, 0
         n = sum_t = sum_x = sum_tt = sum_tx = 0.0
         for block in range(n_blocks):
             count = times = total = 0.0
-            for t in range(block * size, min((block + 1) * size, len(series))):
-                x = series[np.uint64(t)] - series[0]
-                if not np.isnan(x):
+            for t, value in enumerate(series[block * size : (block + 1) * size], block * size):
+                if not np.isnan(value):
+                    x = value - series[0]
                     count, times, total = count + 1, times + t, total + x
                     sum_tt, sum_tx = sum_tt + float(t) * t, sum_tx + t * x
-            counts[block], weights[row, block], residuals[row, block] = count, times, total
-            n, sum_t, sum_x, occupied = (
-                n + count,
-                sum_t + times,
-                sum_x + total,
-                occupied + (count > 0),
-            )
-        centre, level = sum_t / n, sum_x / n
-        moment = sum_tt - centre * sum_t
-        slopes[row] = (sum_tx - centre * sum_x) / moment
+            block_n[block], block_t[block], block_x[block] = count, times, total
+            n, sum_t, sum_x = n + count, sum_t + times, sum_x + total
+            occupied += count > 0
+        if n < 2:
+            continue
+        mean_t, mean_x = sum_t / n, sum_x / n
+        squares_t = sum_tt - mean_t * sum_t
+        slopes[row] = (sum_tx - mean_t * sum_x) / squares_t
         for block in range(n_blocks):
-            lever = weights[row, block] - counts[block] * centre
-            mean = (residuals[row, block] - slopes[row] * lever) / counts[block] - level
-            residuals[row, block] = mean if 2 * counts[block] * occupied >= n else np.nan
-            weights[row, block] = lever / moment
+            centred_t = block_t[block] - block_n[block] * mean_t
+            weights[row, block] = centred_t / squares_t
+            if 2 * block_n[block] * occupied < n:
+                residuals[row, block] = np.nan
+            else:
+                detrended = block_x[block] - slopes[row] * centred_t
+                residuals[row, block] = detrended / block_n[block] - mean_x
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,8 +139,10 @@ class _Increments(Noise):
 
 @cache
 def _block_variograms(size: int) -> np.ndarray:
-    """Of the means of blocks of this many steps, as (node, lag): ARFIMA, then the buried kind."""
-    steps = Arfima(np.append(_alphas(_NODES), _BURIED_ALPHA)).variogram(size * (MOST_BLOCKS + 1))
+    """Of the means of blocks of this many steps, as (node, lag): both families in turn."""
+    steps = Arfima(np.append(_alphas(_NODES), _UNDER_WEATHER_ALPHA)).variogram(
+        size * (MOST_BLOCKS + 1)
+    )
     within = np.arange(1 - size, size)
     lags = abs(size * np.arange(MOST_BLOCKS)[:, None] + within)
     means = np.pad(steps, [(0, 0), (1, 0)])[:, lags] @ (size - abs(within))
@@ -148,76 +153,90 @@ def _block_variograms(size: int) -> np.ndarray:
 
 @lru_cache(maxsize=16)
 def _whitening(size: int, width: int) -> np.ndarray:
-    """What each block adds to each innovation, as (block, innovation, node). The first is 0."""
-    maps = _Increments(_block_variograms(size)).whitening(np.arange(width - 1))
-    maps = -np.diff(np.pad(maps, [(0, 0), (1, 0), (1, 1)]), axis=2)
-    return np.ascontiguousarray(maps.transpose(2, 1, 0))
+    """What each block adds to each innovation, as (node, block, innovation).
+
+    The innovations are those of the steps between blocks, which are free of the level. Innovation k
+    owes nothing to blocks after k, so a shorter record takes the first ones. Innovation 0 is 0.
+    """
+    of_steps = _Increments(_block_variograms(size)).whitening(np.arange(width - 1))
+    of_blocks = -np.diff(np.pad(of_steps, [(0, 0), (1, 0), (1, 1)]), axis=2)
+    return np.ascontiguousarray(of_blocks.mT)
 
 
-def _by_alpha(blocks: _Blocks, counts: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
-    """The log-likelihood and the log standard error of the slope, each as (series, node)."""
-    (n_rows, width), absent = blocks.residuals.shape, np.isnan(blocks.residuals)
-    maps, steps, n_absent = _whitening(size, width), np.arange(width), absent.sum(axis=1)
-    line, known = np.tensordot(steps, maps, 1), np.where(absent, 0, blocks.residuals)
-    likelihood = np.log(maps[steps[1:], steps[1:]]).cumsum(axis=0)[counts - 2]
-    squares, white = np.empty(likelihood.shape), np.empty((min(n_rows, _ROWS_AT_ONCE), *line.shape))
-    room = np.empty(n_absent.max(), np.int64), lanes.empty((n_absent.max() + 2) ** 2)
-    for first in range(0, n_rows, _ROWS_AT_ONCE):
-        rows = slice(first, first + _ROWS_AT_ONCE)
-        # An innovation owes nothing to later blocks.
-        for stop in range(_WIDTH_STEP, width + 1, _WIDTH_STEP):
-            some = slice(stop - _WIDTH_STEP, stop)
-            found = row_products(known[rows, :stop], maps[:stop, some].reshape(stop, -1))
-            white[: len(found), some] = found.reshape(len(found), _WIDTH_STEP, -1)
-        _restrict(
-            maps, line, white, absent[rows], counts[rows], room, likelihood[rows], squares[rows]
-        )
-    np.log(squares, out=squares)
-    freedom = (counts - n_absent - 2)[:, None]
-    unit = row_products(-lag_products(blocks.weights), _block_variograms(size)[:, : width - 1].T)
-    return likelihood - freedom * squares / 2, (squares + np.log(unit / freedom)) / 2
+def _likelihood_and_error(
+    blocks: _Blocks, n_blocks: np.ndarray, freedom: np.ndarray, size: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """log p(y | α) and the log of the slope's standard error, each as (series, node).
+
+    p(y | α) = |C Σ Cᵀ|^(-1/2) Q^(-ν/2), and the error is (Q wᵀ Σ w / ν)^(1/2). The contrasts C are
+    never formed. Instead the whitened blocks are regressed on the whitened trend, and on a dummy
+    for each absent block. With these regressors X, Q is the residual sum of squares, and
+    |C Σ Cᵀ| = |Σ| |Xᵀ X| up to a constant.
+    """
+    absent, width = np.isnan(blocks.residuals), blocks.residuals.shape[1]
+    y, maps = np.where(absent, 0, blocks.residuals), _whitening(size, width)
+    lines = np.arange(float(width)) @ maps
+    log_det_sigma = -2 * np.log(maps.diagonal(0, 1, 2)[:, 1:]).cumsum(axis=1)[:, n_blocks - 2]
+    log_det_x, q = np.empty((2, len(maps), len(y)))
+    for node, whitening in enumerate(maps):
+        white = row_products(y, whitening)
+        _regress_white(white, lines[node], whitening, absent, n_blocks, log_det_x[node], q[node])
+    log_det, log_q = (log_det_sigma + log_det_x).T, np.log(q).T
+    w_sigma_w = row_products(-lag_products(blocks.weights), _block_variograms(size).T[: width - 1])
+    return -(log_det + freedom * log_q) / 2, (log_q + np.log(w_sigma_w / freedom)) / 2
 
 
-@kernel
-def _restrict(
-    maps: np.ndarray,
-    line: np.ndarray,
+@compiled
+def _regress_white(
     white: np.ndarray,
+    line: np.ndarray,
+    dummies: np.ndarray,
     absent: np.ndarray,
-    counts: np.ndarray,
-    room: tuple[np.ndarray, np.ndarray],
-    likelihood: np.ndarray,
+    n_blocks: np.ndarray,
+    log_det: np.ndarray,
     squares: np.ndarray,
 ) -> None:
-    """Regress on the trend and on each absent block, by Cholesky's method, for nodes in lanes."""
-    (gaps, factor), n_nodes = room, line.shape[1]
-    for row in range(len(counts)):
-        n = 0
-        for block in range(counts[row]):
+    """For each row y of ``white``, write log |Xᵀ X| and the residual sum of squares.
+
+    X holds the ``dummies`` of the row's absent blocks, and then the ``line``. Both results are
+    pivots of Cholesky's factorisation of [X y]ᵀ [X y].
+    """
+    width = len(line)
+    gaps, gram = np.empty(width, np.int64), np.empty((width + 2, width + 2))
+    for row in range(len(white)):
+        y, stop, n = white[row], n_blocks[row], 0
+        for block in range(stop):
             if absent[row, block]:
                 gaps[n], n = block, n + 1
-        for node in range(0, n_nodes, WIDTH):
-            rest = splat(0.0)
-            for i in range(n + 2):
-                own = maps[gaps[i]] if i < n else line if i == n else white[row]
-                for j in range(i + 1):
-                    other = maps[gaps[j]] if j < n else line if j == n else white[row]
-                    first, rest = (gaps[i if i < n else j] if j < n else 0), splat(0.0)
-                    for at in range(first * n_nodes + node, counts[row] * n_nodes, n_nodes):
-                        rest = rest + load_at(own, at) * load_at(other, at)
-                    if j > n:
-                        rest = rest * (1 + 1e-12) + _TINY
-                    for k in range(j):
-                        rest = rest - load(factor, i * (n + 2) + k) * load(factor, j * (n + 2) + k)
-                    pivot = root(rest) if i == j else load(factor, j * (n + 3))
-                    store(factor, i * (n + 2) + j, rest / pivot)
-            store_at(squares[row], node, rest)
-            for lane in range(WIDTH):
-                for i in range(n + 1):
-                    likelihood[row, node + lane] -= math.log(factor[i * (n + 3) * WIDTH + lane])
+        for i in range(n):
+            # A block's dummy is zero before that block.
+            dummy, first = dummies[gaps[i]], gaps[i]
+            for j in range(i + 1):
+                gram[i, j] = _dot(dummy, dummies[gaps[j]], first, stop)
+            gram[n, i], gram[n + 1, i] = _dot(dummy, line, first, stop), _dot(dummy, y, first, stop)
+        gram[n, n], gram[n + 1, n] = _dot(line, line, 0, stop), _dot(line, y, 0, stop)
+        # The excess keeps the last pivot positive where the fit is perfect.
+        gram[n + 1, n + 1] = _dot(y, y, 0, stop) * (1 + 1e-12) + _TINY
+        log_det[row] = 0
+        for k in range(n + 1):
+            log_det[row] += math.log(gram[k, k])
+            for i in range(k + 1, n + 2):
+                factor = gram[i, k] / gram[k, k]
+                for j in range(k + 1, i + 1):
+                    gram[i, j] -= factor * gram[j, k]
+        squares[row] = gram[n + 1, n + 1]
 
 
-def _student(
+@compiled_sums
+def _dot(a: np.ndarray, b: np.ndarray, first: int, stop: int) -> float:
+    total = 0.0
+    # Unsigned indices spare Numba's check for negative ones, which would keep the loop scalar.
+    for k in range(np.uint64(first), np.uint64(stop)):
+        total += a[k] * b[k]
+    return total
+
+
+def _matched_student(
     likelihood: np.ndarray, log_error: np.ndarray, freedom: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The scale and the degrees of freedom of the slope's error, and the mean α.
@@ -233,15 +252,13 @@ def _student(
     mean = (weights * log_error).sum(axis=1)
     variance = (weights * (log_error - mean[:, None]) ** 2).sum(axis=1)
     # log χ has the variance trigamma(ν / 2) / 4, which is about (ν + 1) / (2 ν²).
+    # That of the record's own ν is added, and the same formula is then solved for ν.
     variance += (freedom + 1) / (2 * freedom**2)
     matched = (1 + np.sqrt(1 + 8 * variance)) / (4 * variance)
     shift = digamma(matched / 2) - digamma(freedom / 2) - np.log(matched / freedom)
-    plain = weights[:, : len(_GRID)]
-    return (
-        np.exp(mean + shift / 2),
-        matched,
-        (plain * _alphas(_GRID)).sum(axis=1) / plain.sum(axis=1),
-    )
+    arfima = weights[:, : len(_GRID)]
+    alpha = (arfima * _alphas(_GRID)).sum(axis=1) / arfima.sum(axis=1)
+    return np.exp(mean + shift / 2), matched, alpha
 
 
 def _alphas(position: np.ndarray) -> np.ndarray:

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
 from numbers import Real
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 import xarray as xr
 
+from xclimmem import numerics
 from xclimmem.core.metadata import settings
 from xclimmem.core.options import option
 from xclimmem.core.series import Deseasonalize
@@ -17,6 +18,9 @@ from xclimmem.numerics.spans import Spans
 from xclimmem.scaling.estimators.estimation import Estimator, as_switch
 from xclimmem.scaling.estimators.exponent import SCALE, exponent
 from xclimmem.scaling.estimators.method import Method
+
+if TYPE_CHECKING:
+    from xclimmem.numerics.scaling.spectra import WhittleModel
 
 # Weather is no one AR(1) process, so periods of less than a month are left out.
 _WEATHER_DAYS = 30
@@ -113,48 +117,33 @@ class Spectral(Method):
         return self.shortest_period or _WEATHER_DAYS / days
 
     def fluctuation(self, spans: Spans, scales: np.ndarray, accuracy: float = 1e-9) -> np.ndarray:
-        from xclimmem.numerics.scaling import spectra
-
         bands = tuple((scale, _next_period(scale)) for scale in scales.tolist())
-        return np.sqrt(scales * spectra.band_power(spans, bands))
+        return np.sqrt(scales * numerics.scaling.spectra.band_power(spans, bands))
 
     def expected_square(self, variograms: np.ndarray, scale: int) -> np.ndarray:
-        from xclimmem.numerics.scaling import spectra
-
-        band = scale, _next_period(scale)
-        return scale * variograms @ spectra.lag_weights(variograms.shape[1] + 1, band)
+        length, band = variograms.shape[1] + 1, (scale, _next_period(scale))
+        return scale * variograms @ numerics.scaling.spectra.lag_weights(length, band)
 
     def weights(self, scales: np.ndarray) -> np.ndarray:
-        return 2 * self._model(scales).start[0]
+        return 2 * self._model(scales).least_squares()[0]
 
     def exponent(self, logs: np.ndarray, scales: np.ndarray) -> np.ndarray:
-        from xclimmem.numerics.scaling import spectra
-
-        power = 2 * (logs - logs[:, :1]) - np.log(scales)
-        return 0.5 + spectra.whittle(power, *self._model(scales))
+        log_power = 2 * (logs - logs[:, :1]) - np.log(scales)
+        return 0.5 + self._model(scales).fit(log_power)
 
     def bends(self, scales: np.ndarray) -> list[np.ndarray]:
-        return [self._model(scales).shapes[1]] if self.short_memory else []
+        return [self._model(scales).short_memory] if self.short_memory else []
 
     @property
     def covers_fgn(self) -> bool:
         return self.short_memory
 
-    def _model(self, scales: np.ndarray) -> "_Model":
+    def _model(self, scales: np.ndarray) -> "WhittleModel":
         return _model(tuple(scales.tolist()), self.short_memory)
 
 
-class _Model(NamedTuple):
-    """The arguments of `spectra.whittle`."""
-
-    shapes: np.ndarray
-    shares: np.ndarray
-    ridge: float
-    start: np.ndarray
-
-
 @lru_cache(maxsize=64)
-def _model(scales: tuple[int, ...], short_memory: bool) -> _Model:
+def _model(scales: tuple[int, ...], short_memory: bool) -> "WhittleModel":
     """What a unit of α, and short memory, add to each band's log power."""
     highest, lowest = 1 / np.array([scales, [*map(_next_period, scales)]])
     within = (np.arange(16)[:, None] + 0.5) / 16
@@ -163,8 +152,8 @@ def _model(scales: tuple[int, ...], short_memory: bool) -> _Model:
     shares = (highest - lowest) / (highest - lowest).sum()
     shapes = -np.log([gain, lorentzian]).mean(axis=1)
     shapes -= (shapes @ shares)[:, None]
-    # A record holds two to three of the last scale, and a wave for each shortest period.
+    # The penalty is per wave. A record is two to three times its longest scale, and holds as many
+    # waves as the shortest period fits into it.
     waves = 2.4 * scales[-1] / scales[0]
     ridge = (_PHI / _PHI_SPREAD) ** 2 / waves if short_memory else 1e12
-    start = np.linalg.solve(shares * shapes @ shapes.T + np.diag([0, ridge]), shares * shapes)
-    return _Model(shapes, shares, ridge, start)
+    return numerics.scaling.spectra.WhittleModel(*shapes, shares, ridge)
