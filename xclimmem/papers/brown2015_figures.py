@@ -5,7 +5,17 @@ from typing import TYPE_CHECKING
 import numpy as np
 import xarray as xr
 
-from xclimmem.plot.canvas import BLACK, BLUE, COLOURS, GREEN, GREY, PURPLE, VERMILION
+from xclimmem.plot.canvas import (
+    BLACK,
+    BLUE,
+    COLOURS,
+    GREEN,
+    GREY,
+    PURPLE,
+    VERMILION,
+    despine,
+    legend,
+)
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -31,7 +41,7 @@ def construction(
     axes["a"].set_yscale("symlog", linthresh=1, linscale=1.5)
     axes["a"].set_yticks([-10, -1, 0, 1], ["−10", "−1", "0", "1"])
     axes["a"].set(ylabel="W m⁻² (log beyond ±1)", ylim=(-30, 3))
-    axes["a"].legend(ncols=4, loc="upper center", frameon=False, fontsize="small")
+    legend(axes["a"], ncols=4, loc="upper center")
     _title(axes, "a", "Forcings, and the number of estimates of each")
 
     split = unforced.memory.emd()
@@ -45,14 +55,14 @@ def construction(
     for letter, (series, text) in stages.items():
         _reconstructions(axes[letter], series)
         _title(axes, letter, text)
-    axes["b"].legend(ncols=4, loc="upper center", frameon=False, fontsize="small")
+    legend(axes["b"], ncols=4, loc="upper center")
     for letter in "abcd":
         axes[letter].set_xlim(*forcing.time.values[[0, -1]])
 
     noise.memory.envelope().memory.plot_envelope(ax=axes["e"])
     _examples(axes["e"], noise)
     axes["e"].set(ylabel="Anomaly (K)", ylim=(-0.6, 1.15))
-    axes["e"].legend(ncols=4, loc="upper center", frameon=False, fontsize="small")
+    legend(axes["e"], ncols=4, loc="upper center")
     _title(axes, "e", f"{noise.sizes['sample']:,} simulations, with fast instrumental modes added")
     return figure
 
@@ -111,7 +121,7 @@ def pauses(trends: xr.Dataset, timescale: xr.DataArray, chance: xr.DataArray) ->
     axes["e"].set(xlabel="Length of the trend (years)", ylabel="Probability")
     for letter, mark in (("d", axes["d"].axhline), ("e", axes["e"].axvline)):
         mark(_PAUSE_YEARS, color=BLACK, linestyle="--", linewidth=1, label="2002–2013")
-        axes[letter].legend(frameon=False, fontsize="small")
+        legend(axes[letter])
     _title(axes, "d", "Cancellation timescale")
     _title(axes, "e", "At least one negative trend within 1993–2050")
     return figure
@@ -125,7 +135,7 @@ def _panels(mosaic: str, size: tuple[float, float]) -> tuple["Figure", dict[str,
 
 def _title(axes: dict[str, "Axes"], letter: str, text: str) -> None:
     axes[letter].set_title(f"({letter}) {text}", loc="left", fontsize="medium")
-    axes[letter].spines[["top", "right"]].set_visible(False)
+    despine(axes[letter])
 
 
 def _share_y(axes: dict[str, "Axes"], letters: str) -> None:

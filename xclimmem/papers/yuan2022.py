@@ -12,8 +12,8 @@ import xarray as xr
 
 from xclimmem.io.catalog.entries import open_data
 from xclimmem.papers import yuan2022_figures as figures
-from xclimmem.papers import yuan2022_models as more
-from xclimmem.papers.yuan2022_models import HISTORICAL, PRESET, Q, years
+from xclimmem.papers import yuan2022_models as models
+from xclimmem.papers.yuan2022_models import HISTORICAL, PRESET, Q, period_mean
 from xclimmem.printing import save, table
 from xclimmem.response.model import response_model
 
@@ -48,10 +48,10 @@ def reproduce(folder: Path) -> None:
     eemd_spread(record, forcing)
     dependence_of_tcr()
     historical = open_data("erf_ar5")
-    more.single_forcings(runs.sel(model="CESM2", drop=True), historical)
-    more.default_projections(record, erf)
-    more.memory_lengths(record, erf)
-    more.model_sensitivities(record, runs, erf)
+    models.single_forcings(runs.sel(model="CESM2", drop=True), historical)
+    models.default_projections(record, erf)
+    models.memory_lengths(record, erf)
+    models.model_sensitivities(record, runs, erf)
 
     save(figures.decomposition(scaling, parts), folder, "figure1")
     save(figures.calibration(parts, historical), folder, "figure2")
@@ -69,8 +69,8 @@ def memory_rows(record: xr.DataArray, scaling: xr.Dataset, parts: xr.Dataset) ->
     """Figure 1."""
     third = record.memory.dfa(order=3, scales=SCALES, deseasonalize=False).alpha
     default = record.memory.dfa()
-    warming = years(parts.anomaly, 2011, 2020)
-    share = years(parts.memory_response, 2011, 2020) / warming
+    warming = period_mean(parts.anomaly, 2011, 2020)
+    share = period_mean(parts.memory_response, 2011, 2020) / warming
     return [
         ("α, DFA2", "0.90", f"{scaling.alpha:.3f}", "20 scales, seasonal cycle left in"),
         ("α, DFA3", "nearly the same", f"{third:.3f}", "within the sampling error of α"),
@@ -86,12 +86,17 @@ def memory_rows(record: xr.DataArray, scaling: xr.Dataset, parts: xr.Dataset) ->
             f"{parts.direct_response.memory.dfa().alpha:.2f}",
             "F(s) is steeper below 10 years than q = 0.4 allows for",
         ),
-        ("Warming to 2016–2020 (K)", "about 1.2", f"{years(parts.anomaly, 2016, 2020):.2f}", ""),
+        (
+            "Warming to 2016–2020 (K)",
+            "about 1.2",
+            f"{period_mean(parts.anomaly, 2016, 2020):.2f}",
+            "",
+        ),
         ("Memory's share, 2011–2020", "over 90%", f"{share:.1%}", ""),
         (
             "2011–2020 without the trend of ε (K)",
             "no trend",
-            f"{years(parts.detrended, 2011, 2020):.2f} of {warming:.2f}",
+            f"{period_mean(parts.detrended, 2011, 2020):.2f} of {warming:.2f}",
             "an EEMD trend lags a rise at the record's end",
         ),
     ]
@@ -123,11 +128,11 @@ def projection_rows(
     future: xr.Dataset, band: xr.DataArray, fit: xr.Dataset, eemd: xr.Dataset, forcing: xr.DataArray
 ) -> list[Row]:
     """Figure 3 and the Discussion."""
-    others = [years(model.fism.project(forcing).forced, 2100, 2100) for model in (fit, eemd)]
-    in_2100 = years(future.forced, 2100, 2100)
+    others = [period_mean(model.fism.project(forcing).forced, 2100, 2100) for model in (fit, eemd)]
+    in_2100 = period_mean(future.forced, 2100, 2100)
     whole = response_model(**PUBLISHED, preset=PRESET, memory_length=np.inf).fism.project(forcing)
     endless = fit.assign(memory_length=np.inf).fism.project(forcing)
-    added = years(endless.forced, 2100, 2100) - others[0]
+    added = period_mean(endless.forced, 2100, 2100) - others[0]
     since_1900 = whole.direct_response.sel(time=slice("1900", None)).fism.integrate(Q)
     lower, upper = (end.sel(time=slice("1951", "2014")) for end in band.transpose("quantile", ...))
     inside = (lower < fit.warming) & (fit.warming < upper)
@@ -142,13 +147,13 @@ def projection_rows(
         (
             "Added by all memory since 1850 (K)",
             "0.15",
-            f"{years(whole.forced, 2100, 2100) - in_2100:.2f}",
+            f"{period_mean(whole.forced, 2100, 2100) - in_2100:.2f}",
             f"it depends on b: our regression's a, b give {added:.2f}",
         ),
         (
             "The same since 1900",
             "nearly the same",
-            f"{years(since_1900, 2100, 2100) - in_2100:.2f}",
+            f"{period_mean(since_1900, 2100, 2100) - in_2100:.2f}",
             "",
         ),
         ("TCR from the published a, q (K)", "", f"{fit.assign(PUBLISHED).fism.tcr():.2f}", ""),
@@ -157,7 +162,7 @@ def projection_rows(
 
 def model_rows(runs: xr.DataArray, compared: xr.Dataset) -> list[Row]:
     """Figure 4."""
-    warming = years(runs.memory.anomalies(), 2090, 2099).mean()
+    warming = period_mean(runs.memory.anomalies(), 2090, 2099).mean()
     above, n_models = compared.p_value < 0.05, runs.sizes["model"]
     mri = compared.sel(model="MRI-ESM2-0")
     return [

@@ -5,7 +5,7 @@ import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from xclimmem.plot.canvas import BLACK, BLUE, GREY, ORANGE, VERMILION, years
+from xclimmem.plot.canvas import BLACK, BLUE, GREY, ORANGE, VERMILION, despine, legend, years
 
 _WARMING = "Warming above 1850–1900 (K)"
 
@@ -94,8 +94,8 @@ def models(runs: xr.DataArray, future: xr.Dataset, compared: xr.Dataset) -> Figu
 def _finish(ax: Axes, quantity: str) -> None:
     ax.set(xlabel="Year", ylabel=quantity)
     ax.margins(x=0)
-    ax.spines[["top", "right"]].set_visible(False)
-    for line in ax.legend(loc="upper left", frameon=False, fontsize="small").get_lines():
+    despine(ax)
+    for line in legend(ax, loc="upper left").get_lines():
         line.set_linewidth(1.8)
 
 

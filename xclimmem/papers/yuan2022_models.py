@@ -17,7 +17,7 @@ EXPERIMENTS = {
 }
 
 
-def years(x: xr.DataArray, first: int, last: int) -> xr.DataArray:
+def period_mean(x: xr.DataArray, first: int, last: int) -> xr.DataArray:
     """The mean of whole years."""
     return x.sel(time=slice(str(first), str(last))).mean("time")
 
@@ -71,7 +71,7 @@ def memory_lengths(record: xr.DataArray, erf: xr.Dataset) -> None:
     forced = fit.fism.project(erf).forced
     found = {
         "Error in 1850–2020 (K)": (forced - fit.warming).std("time"),
-        "SSP2-4.5 in 2081–2100 (K)": years(forced, *LATE),
+        "SSP2-4.5 in 2081–2100 (K)": period_mean(forced, *LATE),
         "TCR (K)": fit.fism.tcr(),
     }
     rows = [[name, *(f"{v:.3f}" for v in values.values)] for name, values in found.items()]

@@ -15,7 +15,7 @@ from xclimmem.response.results.causes import CAUSE
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_LOOKS = {
+_STYLES = {
     "total": ("All forcing", canvas.GREY),
     "anthropogenic": ("Human", canvas.VERMILION),
     "wmghg": ("Greenhouse gases", canvas.ORANGE),
@@ -23,7 +23,7 @@ _LOOKS = {
     "other anthropogenic": ("Other human", canvas.PURPLE),
     "natural": ("Natural", canvas.GREEN),
 }
-_SPARE = (canvas.SKY, "#999933", "#882255", "#332288", "#44AA99", "#AA4499")
+_MORE_COLOURS = (canvas.SKY, "#999933", "#882255", "#332288", "#44AA99", "#AA4499")
 _NAMES = ("warming", "warming_lower", "warming_upper")
 
 
@@ -68,27 +68,32 @@ def plot_attribution(
         whole = years.count(dim) == period[1] - period[0] + 1
         series["observed"] = years.mean(dim).where(whole)
     data = xr.merge([v.rename(name) for name, v in series.items()], join="outer", compat="override")
-    share = f"{100 * attribution.attrs.get('confidence', 0.9):g}% range"
+    range_label = f"{100 * attribution.attrs.get('confidence', 0.9):g}% range"
     draw = partial(_lines, dim=dim) if period is None else partial(_bars, period=period)
     return canvas.facets(
-        partial(draw, share=share), data, along=[dim, CAUSE], ax=ax, col=col, row=row
+        partial(draw, range_label=range_label), data, along=[dim, CAUSE], ax=ax, col=col, row=row
     )
 
 
-def _looks(part: xr.Dataset) -> list[tuple[str, str]]:
+def _styles(part: xr.Dataset) -> list[tuple[str, str]]:
     """Each cause's label and colour."""
-    own = [name for name in part[CAUSE].values if name not in _LOOKS]
-    looks = {name: (canvas.plain(name), _SPARE[k % len(_SPARE)]) for k, name in enumerate(own)}
-    return [(_LOOKS | looks)[name] for name in part[CAUSE].values]
+    own = [name for name in part[CAUSE].values if name not in _STYLES]
+    styles = {
+        name: (canvas.escaped(name), _MORE_COLOURS[k % len(_MORE_COLOURS)])
+        for k, name in enumerate(own)
+    }
+    return [(_STYLES | styles)[name] for name in part[CAUSE].values]
 
 
-def _bars(part: xr.Dataset, ax: "Axes", period: list[int], share: str) -> None:
-    labels, colours = zip(*_looks(part), strict=True)
+def _bars(part: xr.Dataset, ax: "Axes", period: list[int], range_label: str) -> None:
+    labels, colours = zip(*_styles(part), strict=True)
     best, lower, upper = (part[name].values for name in _NAMES)
     rows = -np.arange(len(best))
     ax.barh(rows, best, 0.65, color=colours)
     reach = [best - lower, upper - best]
-    ax.errorbar(best, rows, xerr=reach, fmt="none", color=canvas.BLACK, capsize=3, label=share)
+    ax.errorbar(
+        best, rows, xerr=reach, fmt="none", color=canvas.BLACK, capsize=3, label=range_label
+    )
     for row, value, end in zip(rows, best, np.fmax(upper, 0), strict=True):
         text = f"{value:.2f}".replace("-", "−")
         ax.annotate(text, (end, row), (6, 0), textcoords="offset points", va="center", size="small")
@@ -101,13 +106,13 @@ def _bars(part: xr.Dataset, ax: "Axes", period: list[int], share: str) -> None:
     ax.margins(x=0.12)
 
 
-def _lines(part: xr.Dataset, ax: "Axes", dim: str, share: str) -> None:
+def _lines(part: xr.Dataset, ax: "Axes", dim: str, range_label: str) -> None:
     years = part[dim].values
-    for k, (label, colour) in enumerate(_looks(part)):
+    for k, (label, colour) in enumerate(_styles(part)):
         best, lower, upper = (part[name].isel({CAUSE: k}) for name in _NAMES)
         ax.plot(years, best, color=colour, lw=1.5, label=label, zorder=3)
         ax.fill_between(years, lower, upper, color=colour, alpha=0.15, lw=0)
-    ax.fill_between([], [], [], color=canvas.GREY, alpha=0.25, lw=0, label=share)
+    ax.fill_between([], [], [], color=canvas.GREY, alpha=0.25, lw=0, label=range_label)
     if "observed" in part:
         ax.plot(years, part.observed, ".", color=canvas.BLACK, ms=2.5, label="Record", zorder=4)
     ax.axhline(0, color=canvas.GREY, lw=0.6, zorder=0)

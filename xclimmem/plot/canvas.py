@@ -14,6 +14,7 @@ from xclimmem.core.time.steps import ANNUAL
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.legend import Legend
 
 Data = TypeVar("Data", xr.DataArray, xr.Dataset)
 
@@ -51,15 +52,20 @@ def facets(
     if not split:
         ax = ax or plt.subplots(figsize=size, layout="constrained", subplot_kw=kind)[1]
         draw(data, ax)
-        _finish(ax, legend=True)
+        despine(ax)
+        if ax.get_legend() is None and ax.get_legend_handles_labels()[0]:
+            legend(ax)
         return ax
     if ax is not None:
         raise ValueError("col= and row= make their own figure.\nLeave out ax=, or select a series.")
     counts = [data.sizes[dim] for dim in split]
     n_panels = math.prod(counts)
-    n_columns = (
-        counts[-1] if row and col else 1 if row else min(n_panels, 2 if n_panels == 4 else 3)
-    )
+    if row and col:
+        n_columns = counts[-1]
+    elif row:
+        n_columns = 1
+    else:
+        n_columns = 2 if n_panels == 4 else min(n_panels, 3)
     n_rows = math.ceil(n_panels / n_columns)
     figure, axes = plt.subplots(
         n_rows,
@@ -75,10 +81,10 @@ def facets(
     for number, index in enumerate(product(*map(range, counts))):
         panel, part = axes.flat[number], data.isel(dict(zip(split, index, strict=True)))
         draw(part, panel)
-        names = [named(data[dim].values[i]) for dim, i in zip(split, index, strict=True)]
+        names = [entry_name(data[dim].values[i]) for dim, i in zip(split, index, strict=True)]
         titles = [n if not _is_number(n) else f"{d} {n}" for d, n in zip(split, names, strict=True)]
         panel.set_title(", ".join(titles), fontsize="medium")
-        _finish(panel, legend=False)
+        despine(panel)
         handles, texts = panel.get_legend_handles_labels()
         entries |= dict(zip(texts, handles, strict=True))
         if number % n_columns:
@@ -101,40 +107,54 @@ def facets(
     return axes if row and col else axes.ravel()[:n_panels]
 
 
+def despine(ax: "Axes") -> None:
+    """Take the top and the right side off a panel's frame."""
+    ax.spines[["top", "right"]].set_visible(False)
+
+
+def legend(ax: "Axes", **placing: Any) -> "Legend":
+    """Add a legend in the style that all figures share."""
+    return ax.legend(frameon=False, fontsize="small", **placing)
+
+
 def years(data: xr.DataArray | xr.Dataset, dim: str = "time") -> np.ndarray:
     """Each stamp in decimal years, so that all calendars can share one axis."""
     axis = TimeAxis.of(data, dim)
     return (axis.years if axis.step == ANNUAL else axis.decimal)[axis.slots]
 
 
-def require(result: object, names: Collection[str], made_by: str) -> None:
-    """Check that a plot is called on the result that it draws."""
+def require(
+    result: object, names: Collection[str], made_by: str, attrs: Collection[str] = ()
+) -> None:
+    """Check that a plot is called on the result that it draws, with the ``attrs`` it needs."""
     if not isinstance(result, xr.Dataset) or not all(name in result.variables for name in names):
         raise ValueError(f"this plot needs {list(names)}.\nCall it on the result of {made_by}.")
+    if any(name not in result.attrs for name in attrs):
+        raise ValueError(f"this plot needs the whole result of {made_by}, with its attributes.")
 
 
 def units(like: xr.DataArray) -> str:
     """The units of ``like`` as a journal prints them; empty if it has none."""
     words = str(like.attrs.get("units", "")).replace("(10 year)-1", "per decade").split()
-    return plain(" ".join(_SYMBOLS.get(word, word) for word in words if word != "1"))
+    return escaped(" ".join(_SYMBOLS.get(word, word) for word in words if word != "1"))
 
 
 def label(name: str, like: xr.DataArray) -> str:
     """An axis label: a name and its units."""
-    return f"{plain(name)} ({units(like)})" if units(like) else plain(name)
+    return f"{escaped(name)} ({units(like)})" if units(like) else escaped(name)
 
 
-def named(entry: object) -> str:
+def entry_name(entry: object) -> str:
     """A coordinate's label as text, with scenarios spelled as the IPCC does."""
     if isinstance(entry, np.datetime64) or hasattr(entry, "calendar"):
         return str(entry)[:16].replace("T", " ").removesuffix(" 00:00")
-    return plain(re.sub(r"^ssp(\d)(\d)(\d)", r"SSP\1-\2.\3", str(entry)))
+    return escaped(re.sub(r"^ssp(\d)(\d)(\d)", r"SSP\1-\2.\3", str(entry)))
 
 
-def plain(text: object) -> str:
+def escaped(text: object) -> str:
     """Keep a user's label as text, which matplotlib would read as mathematics or hide."""
-    escaped = str(text).replace("$", r"\$")
-    return f" {escaped}" if escaped.startswith("_") else escaped
+    literal = str(text).replace("$", r"\$")
+    return f" {literal}" if literal.startswith("_") else literal
 
 
 def one_panel_each(data: Data, along: Collection[Hashable], split: list[str]) -> Data:
@@ -154,9 +174,3 @@ def one_panel_each(data: Data, along: Collection[Hashable], split: list[str]) ->
 
 def _is_number(text: str) -> bool:
     return text.lstrip("-").replace(".", "", 1).isdigit()
-
-
-def _finish(ax: "Axes", legend: bool) -> None:
-    ax.spines[["top", "right"]].set_visible(False)
-    if legend and ax.get_legend() is None and ax.get_legend_handles_labels()[0]:
-        ax.legend(frameon=False, fontsize="small")

@@ -34,9 +34,9 @@ def overview(
     }
     for letter, ax in axes.items():
         ax.set_title(rf"$\bf{{{letter}}}$  {titles[letter]}", loc="left", fontsize=11)
-        ax.spines[["top", "right"]].set_visible(False)
+        canvas.despine(ax)
         place = {"ncols": 3} if letter == "a" else {}
-        ax.legend(frameon=False, fontsize="small", loc="upper left", **place)
+        canvas.legend(ax, loc="upper left", **place)
     return figure
 
 

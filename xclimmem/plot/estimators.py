@@ -9,7 +9,7 @@ import xarray as xr
 
 from xclimmem.core.series import Deseasonalize
 from xclimmem.plot import canvas
-from xclimmem.plot.scaling import MARKERS, NO_MEMORY, cautions, log_axes, require, summary
+from xclimmem.plot.scaling import MARKERS, NO_MEMORY, cautions, log_axes, summary
 from xclimmem.scaling.estimators.registry import ESTIMATORS
 
 if TYPE_CHECKING:
@@ -83,13 +83,13 @@ def draw_estimators(results: Mapping[str, xr.Dataset]) -> np.ndarray:
     curves.axhline(1, label="No memory", **NO_MEMORY)
     log_axes(curves, results["DFA"], "Fluctuation, relative to white noise")
     curves.set_xlabel(curves.get_xlabel().replace("Window length", "Scale"))
-    curves.legend(frameon=False, fontsize="small")
+    canvas.legend(curves)
     alphas.axvline(0.5, **NO_MEMORY)
     alphas.margins(x=0.2)
     alphas.set_yticks(range(len(results)), list(results))
     alphas.set(xlabel=f"α and its {100 * confidence:g}% interval", ylim=(len(results) - 0.4, -0.6))
     for ax in axes:
-        ax.spines[["top", "right"]].set_visible(False)
+        canvas.despine(ax)
     return axes
 
 
@@ -116,8 +116,11 @@ def plot_crossover(
     >>> result.memory.plot_crossover().get_xscale()
     'log'
     """
-    require(
-        result, ["fitted", "crossover_scale", "p_value"], ["confidence"], "x.memory.crossover()"
+    canvas.require(
+        result,
+        ["fitted", "crossover_scale", "p_value"],
+        "x.memory.crossover()",
+        attrs=["confidence"],
     )
     result = result.compute()
     if result.p_value.isnull().all():
@@ -150,4 +153,4 @@ def _draw_crossover(result: xr.Dataset, ax: "Axes", legend: bool) -> None:
     ax.text(0.02, 0.98, "\n".join(lines), transform=ax.transAxes, va="top", fontsize="small")
     log_axes(ax, result, "Fluctuation $F(s)$" + canvas.label("", result.fluctuation))
     if legend:
-        ax.legend(loc="lower right", frameon=False, fontsize="small")
+        canvas.legend(ax, loc="lower right")

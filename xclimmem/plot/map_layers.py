@@ -35,7 +35,7 @@ def fill(panel: Any, places: Places, values: np.ndarray, colours: "ScalarMappabl
         north = np.unique(np.round(places.latitude, 6))
         inside = np.unique(np.round((np.ravel(places.longitude) - seam) % 360, 6))
         east = seam + np.unique(np.r_[1e-5, inside.clip(1e-5, 360 - 1e-5), 360 - 1e-5])
-        # A projection bends the sides of large cells.
+        # A projection bends the sides of large cells, so those get an edge every 3°.
         north, east = (
             np.union1d(e, np.arange(np.ceil(e[0]), e[-1], 3)) if len(e) < 100 else e
             for e in (north, east)
@@ -95,10 +95,8 @@ def frame(panel: Any, extent: list[float] | None, coasts: list[np.ndarray]) -> N
 
 def _lattice(panel: Any, across: int) -> tuple[np.ndarray, ...]:
     """Evenly spaced points of the panel, and their latitudes and longitudes; NaN off the globe."""
-    shapely, degrees = (
-        geography.map_library("shapely"),
-        geography.map_library("cartopy.crs").PlateCarree(),
-    )
+    shapely = geography.map_library("shapely")
+    degrees = geography.map_library("cartopy.crs").PlateCarree()
     left, right, bottom, top = panel.get_extent()
     step = max(right - left, 1.5 * (top - bottom)) / across
     x, y = np.meshgrid(

@@ -110,7 +110,7 @@ def plot_map(
     )
     panels = np.ravel(axes).tolist()
     low, high = np.array([colours.norm.vmin, colours.norm.vmax], float)
-    beyond = (data["value"] < low).any().item() + 2 * (data["value"] > high).any().item()
+    below, above = (data["value"] < low).any().item(), (data["value"] > high).any().item()
     panels[0].figure.colorbar(
         colours,
         ax=panels,
@@ -118,7 +118,7 @@ def plot_map(
         shrink=0.6,
         aspect=35,
         pad=0.03,
-        extend=("neither", "min", "max", "both")[beyond],
+        extend="both" if below and above else "min" if below else "max" if above else "neither",
         format="{x:g}",
         label=canvas.label(str(field.attrs.get("long_name", field.name or "")), field),
     )
@@ -184,10 +184,9 @@ def _colours(
         # A few cells that cool do not make a map of warming two-sided.
         both = min(-low, high) > 0.15 * max(-low, high)
         locator = MaxNLocator(10, steps=[1, 2, 2.5, 5, 10], symmetric=both)
-        borders = np.round(
-            locator.tick_values(*locator.nonsingular(low, high)),
-            14 - int(np.log10(max(-low, high) or 1)),
-        )
+        # Rounding to 15 significant digits turns a border such as 1e-17 into 0.
+        decimals = 14 - int(np.log10(max(-low, high) or 1))
+        borders = np.round(locator.tick_values(*locator.nonsingular(low, high)), decimals)
     else:
         borders = np.ravel(levels).astype(float)
         if len(borders) < 2 or not (np.diff(borders) > 0).all():

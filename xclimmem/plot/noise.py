@@ -113,7 +113,7 @@ def _curves(result: xr.Dataset, dim: str) -> xr.DataArray:
 def _modes(part: xr.Dataset, ax: "Axes", *, whole: xr.Dataset, dim: str) -> None:
     from matplotlib.ticker import MaxNLocator
 
-    # Every panel gives a mode the same room, so that they can share an axis.
+    # Every panel gives a mode the same height, so that they can share an axis.
     everything = _curves(whole, dim).fillna(0).transpose("imf", ...).values
     everything = everything.reshape(len(everything), -1)
     above, below = everything.max(axis=1), -everything.min(axis=1)
@@ -180,5 +180,4 @@ def _trends(part: xr.Dataset, ax: "Axes") -> None:
     if "observed" in part:
         ax.plot(length, part.observed, ".-", color=VERMILION, linewidth=1, label="Observed")
     ax.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=True))
-    text = label("Trend", part.central)
-    ax.set(xlabel="Length of the trend (years)", ylabel=text)
+    ax.set(xlabel="Length of the trend (years)", ylabel=label("Trend", part.central))

@@ -30,7 +30,10 @@ _SSP_COLOURS = {
     "ssp370": canvas.PURPLE,
     "ssp585": canvas.VERMILION,
 }
+# A forecast's figure shows this many years of the record.
 _YEARS_BEFORE = 10
+# A record that starts later holds fewer than 20 years of 1850–1900.
+_LATEST_START = 1881
 WARMING = "Warming above 1850–1900"
 
 
@@ -115,7 +118,8 @@ def plot_calibration(
     """
     names = ["direct_response", "residual", "sensitivity"]
     canvas.require(model, names, "x.fism.fit(forcing)")
-    names += ["q"] * ("q" in model)
+    if "q" in model:
+        names.append("q")
     dim, fitted = model.attrs["time_dimension"], model.attrs["period"]
     if "scenario" not in (col, row):
         model = _one_history(model)
@@ -135,7 +139,7 @@ def plot_calibration(
         ax.set(xlabel="Year", ylabel=canvas.label("Direct response", part.residual))
         ax.margins(x=0, y=0.25)
         if not (col or row):
-            ax.legend(loc="upper left", frameon=False, fontsize="small")
+            canvas.legend(ax, loc="upper left")
 
     return canvas.facets(draw, model[names], along=[dim, "component"], ax=ax, col=col, row=row)
 
@@ -190,7 +194,7 @@ def plot_projection(
         series["realization"] = projection.realization
     elif f"{name}_upper" in projection:
         given = normal_point(projection.attrs.get("confidence", 0.9))
-        series["reach"] = (projection[f"{name}_upper"] - projection[name]) * z / given
+        series["half_width"] = (projection[f"{name}_upper"] - projection[name]) * z / given
     if observed is not None:
         series["observed"] = as_warming(observed, dim)
     if by_step and period is None:
@@ -229,8 +233,8 @@ def _draw_projection(part: xr.Dataset, ax: "Axes", dim: str, confidence: float, 
         ax.plot(years[when], path.forced[when], color=colour, lw=1.8, label=label, zorder=3)
         if "realization" in path:
             ends = np.quantile(path.realization.transpose(SAMPLE, dim)[:, when], tails, axis=0)
-        elif "reach" in path:
-            ends = (path.forced.values + np.outer([-1, 1], path.reach))[:, when]
+        elif "half_width" in path:
+            ends = (path.forced.values + np.outer([-1, 1], path.half_width))[:, when]
         else:
             return
         ax.fill_between(years[when], *ends, color=colour, alpha=alpha, lw=0)
@@ -240,8 +244,8 @@ def _draw_projection(part: xr.Dataset, ax: "Axes", dim: str, confidence: float, 
     for k in np.argsort(-np.nan_to_num(forced[:, -1])):
         name = str(paths[k].scenario.values) if "scenario" in part.coords else text
         colour = _SSP_COLOURS.get(name, canvas.COLOURS[k % len(canvas.COLOURS)])
-        fan(paths[k], slice(split, None), colour, canvas.named(name), 0.3 / len(paths) ** 0.5)
-    if "realization" in part or "reach" in part:
+        fan(paths[k], slice(split, None), colour, canvas.entry_name(name), 0.3 / len(paths) ** 0.5)
+    if "realization" in part or "half_width" in part:
         shaded = f"{100 * tails[0]:.3g}–{100 * tails[1]:.3g}% range"
         ax.fill_between([], [], [], color=canvas.GREY, alpha=0.3, lw=0, label=shaded)
     if "observed" in part:
@@ -267,13 +271,14 @@ def by_year(x: xr.DataArray, dim: str) -> xr.DataArray:
 
 
 def as_warming(observed: xr.DataArray | xr.Dataset, dim: str) -> xr.DataArray:
+    """A fit's record, or a raw series, as warming above 1850–1900."""
     if isinstance(observed, xr.Dataset) and formats.kind_of(observed):
         canvas.require(observed, ["warming"], "x.fism.fit(forcing)")
         return _one_history(observed).warming
     x = without_fahrenheit(series_of(along(observed, dim), dim=dim))
     if baseline_of(x) == PREINDUSTRIAL:
         return x
-    if (first := TimeAxis.of(x, dim).span[0]) > 1881:
+    if (first := TimeAxis.of(x, dim).span[0]) > _LATEST_START:
         raise ValueError(
             f"the observed series starts in {first}, so its warming above 1850–1900 is unknown.\n"
             "Pass its fit instead, which knows the level."
@@ -282,6 +287,7 @@ def as_warming(observed: xr.DataArray | xr.Dataset, dim: str) -> xr.DataArray:
 
 
 def _one_history(model: xr.Dataset) -> xr.Dataset:
+    """The first of fits that differ only in the scenario of their forcing."""
     if model.attrs.get("scenario_from") != "forcing":
         return model
     return model.isel(scenario=0, missing_dims="ignore").drop_vars("scenario", errors="ignore")

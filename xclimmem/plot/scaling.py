@@ -54,7 +54,7 @@ def plot_fluctuation(
     'Window length $s$ (years)'
     """
     names = ["fluctuation", "alpha", "alpha_lower", "alpha_upper", "status"]
-    require(result, names, ["confidence"], "x.memory.dfa()")
+    canvas.require(result, names, "x.memory.dfa()", attrs=["confidence"])
     if hue is not None and not 0 < result.alpha.sizes.get(hue, 0) <= len(canvas.COLOURS):
         raise ValueError(
             f"hue must name a dimension of at most {len(canvas.COLOURS)} entries, out of "
@@ -73,7 +73,7 @@ def _draw_fluctuation(
     earlier = len(ax.texts)
     for index in range(result.sizes[hue] if hue else 1):
         series, number = result.isel({hue: index}) if hue else result, earlier + index
-        name = canvas.plain(series[hue].values if hue else label or "")
+        name = canvas.escaped(series[hue].values if hue else label or "")
         if np.isfinite(series.alpha):
             _draw_power_law(series, ax, name or "$F(s)$", number % len(MARKERS))
         text = "; ".join([summary(series), *cautions(series)])
@@ -96,7 +96,7 @@ def _draw_fluctuation(
     log_axes(ax, result, "Fluctuation $F(s)$" + canvas.label("", result.fluctuation))
     if legend:
         falling = result.attrs.get("estimator") == "Haar"
-        ax.legend(loc="lower left" if falling else "lower right", frameon=False, fontsize="small")
+        canvas.legend(ax, loc="lower left" if falling else "lower right")
 
 
 def log_axes(ax: "Axes", result: xr.Dataset, ylabel: str) -> None:
@@ -104,7 +104,7 @@ def log_axes(ax: "Axes", result: xr.Dataset, ylabel: str) -> None:
     from matplotlib.ticker import FormatStrFormatter, LogLocator, NullFormatter
 
     name, _, unit = str(result.scale.attrs.get("long_name", "scale in steps")).partition(" in ")
-    xlabel = f"{canvas.plain(name.capitalize())} $s$ ({canvas.plain(unit)})"
+    xlabel = f"{canvas.escaped(name.capitalize())} $s$ ({canvas.escaped(unit)})"
     ax.set(xscale="log", yscale="log", xlabel=xlabel, ylabel=ylabel)
     for axis in (ax.xaxis, ax.yaxis):
         low, high = axis.get_data_interval()
@@ -182,7 +182,7 @@ def plot_comparison(
     >>> x[1:].memory.compare(x[0]).memory.plot_comparison().get_xlabel()
     'DFA exponent α'
     """
-    require(result, _COMPARED, ["significance"], "x.memory.compare(reference)")
+    canvas.require(result, _COMPARED, "x.memory.compare(reference)", attrs=["significance"])
     result = result[_COMPARED]
     if by not in (known := sorted(map(str, {*result.coords, *result.dims}))):
         raise ValueError(
@@ -230,17 +230,13 @@ def _draw_comparison(
             ax.plot(
                 dots.alpha, dots.row, "o", ms=4.5, color=colour, mfc=face, alpha=0.8, label=name
             )
-    ax.set_yticks(range(len(order)), [canvas.plain(label) for label in order], fontsize="small")
+    ax.set_yticks(range(len(order)), [canvas.escaped(label) for label in order], fontsize="small")
     ax.set(xlabel="DFA exponent α", ylim=(-0.5, len(order) - 0.5), axisbelow=True)
     ax.grid(axis="y", color="0.92", lw=0.6)
     if legend:
-        ax.legend(
-            loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, frameon=False, fontsize="small"
+        canvas.legend(
+            ax,
+            loc="lower center",
+            bbox_to_anchor=(0.5, 1),
+            ncols=2,
         )
-
-
-def require(result: Any, variables: list[str], attrs: list[str], made_by: str) -> None:
-    """Check that a plot is called on the result that it draws, with these attributes."""
-    canvas.require(result, variables, made_by)
-    if any(name not in result.attrs for name in attrs):
-        raise ValueError(f"this plot needs the whole result of {made_by}, with its attributes.")

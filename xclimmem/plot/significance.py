@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import xarray as xr
 
 from xclimmem.plot import canvas
-from xclimmem.plot.scaling import log_axes, require
+from xclimmem.plot.scaling import log_axes
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -35,7 +35,7 @@ def plot_multifractal(
     'Moment $q$'
     """
     names = ["hurst", "monofractal_hurst", "width", "p_value"]
-    require(result, names, [], "x.memory.mfdfa()")
+    canvas.require(result, names, "x.memory.mfdfa()")
     return canvas.facets(_multifractal, result[names], along=["moment"], ax=ax, col=col, row=row)
 
 
@@ -54,7 +54,7 @@ def plot_correlation(
     'Window length $s$ (years)'
     """
     names = ["rho", "unrelated_lower", "unrelated_upper", "p_value"]
-    require(result, names, ["confidence"], "x.memory.correlate(y)")
+    canvas.require(result, names, "x.memory.correlate(y)", attrs=["confidence"])
     return canvas.facets(_correlation, result[names], along=["scale"], ax=ax, col=col, row=row)
 
 

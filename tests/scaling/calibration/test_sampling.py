@@ -137,4 +137,4 @@ def test_the_calibration_has_the_skew_of_the_estimates():
     x = annual(fgn(0.7, (8000, 171)), ["run"])
     axis = TimeAxis.of(x)
     (group,), _ = estimator(axis, True).measure(clean(x.values, axis))
-    assert group.sampling.skew == pytest.approx(skew(group.alpha), abs=0.07)
+    assert group.distribution.skew == pytest.approx(skew(group.alpha), abs=0.07)

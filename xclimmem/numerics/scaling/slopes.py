@@ -21,9 +21,10 @@ def local_slopes(logs: np.ndarray, scales: np.ndarray) -> np.ndarray:
 
 
 class Misfits(NamedTuple):
-    """χ² of log F against the nearest power law and against rival curves, at any level.
+    """χ² of log F against the nearest power law and against rival curves, such as AR(1)'s.
 
-    The first axis of the arrays is a grid of α, and a series takes the entry nearest to its own.
+    Any level is allowed for. The first axis of the arrays is a grid of α, and a series takes
+    the entry nearest to its own.
     """
 
     offset: np.ndarray
@@ -55,12 +56,11 @@ class Misfits(NamedTuple):
             As (scale, rival).
         """
         root = np.sqrt(precision)[..., None]
-        squares = precision @ rivals**2 - (precision @ rivals) ** 2 / precision.sum(
-            1, keepdims=True
-        )
-        return cls(
-            offset, power_law, precision, root * np.linalg.qr(root * free)[0], rivals, squares
-        )
+        # Each rival's weighted sum of squares about its own weighted mean.
+        total = precision.sum(axis=1, keepdims=True)
+        squares = precision @ rivals**2 - (precision @ rivals) ** 2 / total
+        orthonormal = root * np.linalg.qr(root * free)[0]
+        return cls(offset, power_law, precision, orthonormal, rivals, squares)
 
     def measure(self, logs: np.ndarray, at: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each row's χ² for the power law of entry ``at``, and for the best rival."""

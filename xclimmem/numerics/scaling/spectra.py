@@ -49,7 +49,7 @@ def _band_sums(
         line, parabola = c[1] / trend[1], c[2] / trend[2]
         for k in range(len(c)):
             c[k] -= (line if k % 2 else parabola) * trend[k]
-        for band in range(sums.shape[1]):
+        for band in range(len(sums[row])):
             low, high = lowest[row, band], highest[row, band]
             # The first and the last coefficient lie only partly within the band.
             first, last = int(low + 0.5), min(int(high + 0.5), len(c) - 1)

@@ -13,8 +13,6 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.polynomial.polynomial import polyvander
 
-from xclimmem.core.series import Batch
-from xclimmem.core.time.axis import TimeAxis
 from xclimmem.numerics.products import row_products
 from xclimmem.numerics.scaling.dfa import fluctuation
 from xclimmem.numerics.scaling.moments import Windows, window_steps
@@ -22,20 +20,18 @@ from xclimmem.numerics.scaling.slopes import slope_weights
 from xclimmem.numerics.spans import Spans
 from xclimmem.scaling.calibration.sampling import Setting, coarsened, draws, remove_cycle
 from xclimmem.scaling.calibration.surrogates import integrated
-from xclimmem.scaling.seasonal_variance import cycle_length, harmonics
 
 # These reach past any α of a whole record, as F_2 may be flat or very steep over a few scales.
 _ALPHAS = np.linspace(-0.4, 2.9, 12)
 # Steeper draws stand for a few scales only. Their slow swings would leak into a fitted cycle.
 _STEEPEST_RECORD = 1.5
 _FIRST_SEED = 100
+# Of the polynomial in the rise of log F_2 that predicts log F_q - log F_2.
 _DEGREE = 4
 # The spread of the width is that of the draws within about this of a series' α.
 _BANDWIDTH = 0.25
+# Among this share of the widest draws, an exponential tail stands in for the rank.
 _TAIL = 0.02
-_SWING_STEP = 0.15
-# Differences blur the cycle, and too small a swing costs more level than too large a one power.
-_SWING_MARGIN = 1.15
 # A window that reaches this many times further in time than is usual lies across a hole.
 _MOST_STRETCH = 2
 
@@ -66,13 +62,14 @@ class Exponents(NamedTuple):
     def of(cls, spans: Spans, setting: Setting, moments: tuple[float, ...]) -> Self:
         """Of standardised series. Windows hold valid values only, as a fill would pass for calm."""
         scales, order = np.array(setting.scales), setting.method.order
-        spans, across_holes = _closed_up(spans, scales)
+        spans, across_holes = _without_gaps(spans, scales)
         windows = Windows.of(spans, scales, order)
         windows.squares[across_holes] = np.nan
         every = np.unique([*moments, 2.0])
         logs = windows.log_fluctuations(every)
         second, logs = logs[:, every == 2][:, 0], logs[:, np.isin(every, moments)]
         halves = (scales // 2).clip(order + 2)
+        # log F_2 at half of each scale is interpolated, with one more scale below the others.
         below = np.log(fluctuation(spans, halves[:1], order, accuracy=1e-4))
         known = np.log([halves[0] - 1e-9, *scales])
         at_halves = np.array([np.interp(np.log(halves), known, row) for row in np.eye(len(known))])
@@ -135,22 +132,6 @@ def width_of(hurst: np.ndarray) -> np.ndarray:
     return hurst[:, 0] - hurst[:, -1]
 
 
-def seasonal_swing(batch: Batch, grid: TimeAxis) -> np.ndarray:
-    """The amplitude of the seasonal cycle in each series' log standard deviation, rounded.
-
-    It is measured on the differences from step to step, which trends and slow noise leave alone.
-    """
-    if grid.n_seasons == 1:
-        return np.zeros(len(batch.values))
-    squares = np.diff(batch.values)
-    squares *= squares
-    harmonic = harmonics(squares, cycle_length(grid), 1)[:, 0]
-    # Noise alone gives its square the mean 3 / n. The rest is I₁ / I₀ of twice the amplitude.
-    ratio = np.sqrt(np.fmax(abs(harmonic) ** 2 - 3 / batch.n_valid, 0)).clip(max=0.8)
-    swing = _SWING_MARGIN * ratio * (1 - ratio**2 / 2) / (1 - ratio**2)
-    return _SWING_STEP * np.rint(swing / _SWING_STEP)
-
-
 @lru_cache(maxsize=256)
 def monofractals(setting: Setting, moments: tuple[float, ...], swing: float) -> Monofractals:
     """Simulate ARFIMA noise whose shocks have this `seasonal_swing`. The draws are fixed."""
@@ -160,6 +141,7 @@ def monofractals(setting: Setting, moments: tuple[float, ...], swing: float) -> 
     for seed, alpha in enumerate(_ALPHAS, _FIRST_SEED):
         for rows in draws(setting, alpha, seed):
             if swing:
+                # An irrational shift starts each set of draws in another season.
                 years = np.arange(rows.shape[1]) / setting.seasons + len(parts) / math.e
                 sizes = np.exp(swing * np.cos(2 * np.pi * years))
                 rows = integrated(sizes * integrated(rows, 0.5 - alpha), alpha - 0.5)
@@ -197,7 +179,7 @@ def _slope(logs: np.ndarray, scales: np.ndarray) -> np.ndarray:
     return (logs * slope_weights(scales, np.ones(len(scales)))).sum(axis=-1)
 
 
-def _closed_up(spans: Spans, scales: np.ndarray) -> tuple[Spans, np.ndarray]:
+def _without_gaps(spans: Spans, scales: np.ndarray) -> tuple[Spans, np.ndarray]:
     """The valid values alone, and which of their windows lie across a hole.
 
     ``spans`` holds one series after another, with nothing but NaN between them.

@@ -55,7 +55,7 @@ class Setting:
 
 
 @dataclass(frozen=True, eq=False)
-class Sampling:
+class SamplingDistribution:
     """What a method gives for ARFIMA(0, α − ½, 0) noise, along a grid of true `alphas`.
 
     Attributes
@@ -94,14 +94,14 @@ class Sampling:
         return alpha, *self.misfits.measure(logs, self.nearest(alpha))
 
     @cached_property
-    def most_misfit(self) -> float:
+    def critical_misfit(self) -> float:
         """The χ² that a share `FALSE_ALARMS` of true power laws exceeds."""
         misfits = self.fit(np.vstack(list(self.simulated)))[1]
         return max(1.0, float(np.quantile(misfits, 1 - FALSE_ALARMS)))
 
-    def seems_long(self, estimate: np.ndarray, spread: np.ndarray) -> np.ndarray:
+    def shows_memory(self, estimate: np.ndarray, error_factor: np.ndarray) -> np.ndarray:
         """Whether the 95% interval lies above 0.5."""
-        return self.either_kind.bound(estimate, 0.975, spread) > 0.5
+        return self.arfima_or_fgn.bound(estimate, 0.975, error_factor) > 0.5
 
     def ar1_margin(self, estimate: np.ndarray) -> np.ndarray:
         """By how much AR(1)'s χ² must exceed the power law's, for AR(1) to be ruled out."""
@@ -117,13 +117,13 @@ class Sampling:
             near = np.argsort(abs(self.mean[self.nodes] - slope))[:2]
             noise = self.simulated[near] - self.misfits.power_law[self.nodes[near], None]
             alpha, own, ar1 = self.fit(curve + noise.reshape(-1, len(scales)))
-            lead = np.where(self.seems_long(alpha, np.ones(1)), ar1 - own, 0)
+            lead = np.where(self.shows_memory(alpha, np.ones(1)), ar1 - own, 0)
             means.append(alpha.mean())
             margins.append(max(_AS_GOOD, np.quantile(lead, 1 - _MISSED_AR1)))
         return np.maximum.accumulate(means), np.array(margins)
 
     @cached_property
-    def either_kind(self) -> "Sampling":
+    def arfima_or_fgn(self) -> "SamplingDistribution":
         """The estimate's moments if the noise is as likely to be fGn as ARFIMA.
 
         Both are power laws, but they differ at the shortest scales, and no record says which it is.
@@ -139,14 +139,19 @@ class Sampling:
         """The mean estimate for a true α."""
         return alpha + np.interp(alpha, self.alphas, self.mean - self.alphas)
 
-    def bound(self, estimate: np.ndarray, probability: float, spread: np.ndarray) -> np.ndarray:
-        """The true α under which a lower estimate has this probability, `spread` times as far."""
+    def bound(
+        self, estimate: np.ndarray, probability: float, error_factor: np.ndarray
+    ) -> np.ndarray:
+        """The true α under which a lower estimate has this probability.
+
+        ``error_factor`` scales its distance from the unbiased estimate.
+        """
         quantiles = self.mean + self.quantile(probability) * self.deviation
         bound = estimate + np.interp(estimate, quantiles, self.alphas - quantiles)
-        return bound + (spread - 1) * (bound - self.unbiased(estimate))
+        return bound + (error_factor - 1) * (bound - self.unbiased(estimate))
 
     def quantile(self, probability: float) -> float:
-        """A quantile of the estimate, in standard deviations from its mean."""
+        """A quantile of the estimate, in standard deviations from its mean: see `normal_score`."""
         a = self.skew / 6
         z = NormalDist().inv_cdf(probability) - a
         root = float(np.cbrt(1 - 3 * a * z))
@@ -165,7 +170,7 @@ def true_alphas(order: int) -> np.ndarray:
 
 
 @lru_cache(maxsize=256)
-def sampling(setting: Setting) -> Sampling:
+def sampling(setting: Setting) -> SamplingDistribution:
     """Simulate a setting. The draws are fixed, so every process gets the same answer."""
     method, scales = setting.method, np.array(setting.scales)
     alphas, weights = true_alphas(method.order), method.weights(scales)
@@ -189,11 +194,11 @@ def sampling(setting: Setting) -> Sampling:
     precision = 1 / (noise**2 + _TOLERANCE**2)
     nonlinear = smooth((estimates - logs @ weights).mean(axis=1))
     free = np.stack([np.ones(len(scales)), np.log(scales), *method.bends(scales)], axis=1)
-    return Sampling(
+    return SamplingDistribution(
         setting=setting,
         alphas=alphas,
         mean=np.maximum.accumulate((exact + offset) @ weights + nonlinear),
-        fgn_bend=(fgn - exact) * method.covers_fgn,
+        fgn_bend=fgn - exact if method.covers_fgn else np.zeros_like(exact),
         deviation=np.exp(smooth(np.log(slopes.std(axis=1)))),
         skew=float(np.mean((slopes / slopes.std(axis=1, keepdims=True)) ** 3)),
         noise=noise,
@@ -207,14 +212,11 @@ def sampling(setting: Setting) -> Sampling:
 @lru_cache(maxsize=64)
 def _exact_curves(scales: tuple[int, ...], method: Method) -> tuple[np.ndarray, ...]:
     """log F of ARFIMA and of fGn, as (α, scale), and of AR(1), as (scale, timescale)."""
-    models, alphas, size = (
-        numerics.noise.processes,
-        true_alphas(method.order),
-        method.least_windows * scales[-1],
-    )
+    models, alphas = numerics.noise.processes, true_alphas(method.order)
+    size = method.least_windows * scales[-1]
     timescales = np.exp(np.arange(np.log(0.2), np.log(4 * scales[-1]), 0.15))
-    short = models.ArSum(timescales[:, None], np.full((1, 1), 0.5))
-    noises = models.Arfima(alphas), models.Fgn(alphas), short
+    ar1_noise = models.ArSum(timescales[:, None], np.full((1, 1), 0.5))
+    noises = models.Arfima(alphas), models.Fgn(alphas), ar1_noise
     variograms = np.vstack([noise.variogram(size) for noise in noises])
     logs = np.log([method.expected_square(variograms, scale) for scale in scales]) / 2
     arfima, fgn, ar1 = np.split(logs, [len(alphas), 2 * len(alphas)], axis=1)

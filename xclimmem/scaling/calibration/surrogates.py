@@ -1,4 +1,4 @@
-"""Power laws made of a series' own shocks, for series that are not Gaussian.
+"""Surrogates made of a series' own shocks, for series that are not Gaussian.
 
 The tests are calibrated on Gaussian noise. In a finite record, skewed or heavy-tailed shocks bend
 F(s) and widen h(q) by chance far more, although they are independent.
@@ -15,26 +15,28 @@ from xclimmem.scaling.estimators.estimation import Group
 
 _SHUFFLES = 40
 # A series with a larger p-value passes already, and shuffles would only cost time.
-_DOUBTFUL = 0.1
+_WORTH_SHUFFLING = 0.1
 # Gaussian shocks exceed this Jarque–Bera statistic about once in a thousand.
-_MOST_NORMAL = 20
+_CRITICAL_JARQUE_BERA = 20
 
 
 def shuffled(
     batch: Batch, group: Group, p_value: np.ndarray, grid: TimeAxis, cycle: Deseasonalize
 ) -> Iterator[tuple[int, np.ndarray]]:
-    """Each place in the group whose finding may be due to its tails, and rows like that series.
+    """For each non-Gaussian series with a low p-value: its index in the group, and surrogates.
 
-    They are standardised. A shock keeps its season, and gaps stay where they are.
+    These are its shocks, shuffled within each season and integrated again. They are standardised,
+    and have the series' gaps.
     """
     seasons = cycle_of(grid, False).season if cycle and grid.n_seasons > 1 else np.zeros(grid.size)
-    for i in np.flatnonzero(p_value < _DOUBTFUL).tolist():
+    for i in np.flatnonzero(p_value < _WORTH_SHUFFLING).tolist():
         row = group.rows[i]
         valid, q = ~np.isnan(batch.values[row]), group.alpha[i] - 0.5
         series = batch.values[row][valid]
         if _is_gaussian(series - batch.mean[row]):
             continue
         shocks, season = integrated(series[None], -q)[0], seasons[valid]
+        # Sorting by the season plus a random fraction shuffles within each season.
         order = np.argsort(season + np.random.default_rng(0).random((_SHUFFLES, len(shocks))))
         drawn, rows = np.empty(order.shape), np.full((_SHUFFLES, grid.size), np.nan)
         drawn[:, np.argsort(season, kind="stable")] = shocks[order]
@@ -43,17 +45,18 @@ def shuffled(
 
 
 def _is_gaussian(anomalies: np.ndarray) -> bool:
-    """Judged by what the step before does not predict, as memory would spoil the test."""
+    """The Jarque–Bera test, on the residuals of AR(1), as it assumes independent values."""
     before, after = anomalies[:-1], anomalies[1:]
     rest = after - (after @ before) / (before @ before) * before
-    squares = rest * rest
+    squares, n = rest * rest, len(rest)
     variance = squares.mean()
-    skew, kurtosis = squares @ rest / variance**1.5, squares @ squares / variance**2 - 3 * len(rest)
-    return bool((skew**2 + kurtosis**2 / 4) / (6 * len(rest)) < _MOST_NORMAL)
+    skew = squares @ rest / (n * variance**1.5)
+    excess_kurtosis = squares @ squares / (n * variance**2) - 3
+    return bool(n / 6 * (skew**2 + excess_kurtosis**2 / 4) < _CRITICAL_JARQUE_BERA)
 
 
 def integrated(rows: np.ndarray, order: float) -> np.ndarray:
-    """Fractionally, and less the mean."""
+    """Integrate rows to a fractional order in their cosine spectrum, which drops their mean."""
     from scipy.fft import dct, idct
 
     gain = np.sin(np.pi * np.arange(1, rows.shape[1]) / (2 * rows.shape[1])) ** -order

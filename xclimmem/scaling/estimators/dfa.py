@@ -20,18 +20,18 @@ from xclimmem.numerics.scaling.slopes import slope_weights
 from xclimmem.numerics.spans import Spans
 from xclimmem.scaling.estimators.estimation import Estimator, as_switch
 from xclimmem.scaling.estimators.exponent import exponent
-from xclimmem.scaling.estimators.method import RUNGS, Method
+from xclimmem.scaling.estimators.method import STANDARD_SCALES, Method
 
 ALPHA = Output(describe("DFA exponent"))
 
 # From 135 days, the weather's own persistence of some days no longer bends F(s).
 _WEATHER_DAYS = 135
-# Steps shorter than a season are plentiful, so the smallest windows, which bend most, are spared.
+# F(s) bends most in the smallest windows. Steps shorter than this can do without them.
 _SEASON_DAYS = 80
 
 
 @dataclass(frozen=True)
-class Detrended(Method):
+class DFA(Method):
     """The root mean square of the cumulative sum about a polynomial in each window."""
 
     name = "DFA"
@@ -42,8 +42,8 @@ class Detrended(Method):
     def least_scale(self) -> int:
         return self.order + 2
 
-    def rungs(self) -> list[int]:
-        return [rung for rung in RUNGS if rung > self.least_scale]
+    def standard_scales(self) -> list[int]:
+        return [scale for scale in STANDARD_SCALES if scale > self.least_scale]
 
     def shortest(self, days: float) -> float:
         return max(_WEATHER_DAYS / days, 10 if days < _SEASON_DAYS else 6)
@@ -145,5 +145,5 @@ def estimator(
         raise ValueError(
             f"order must be a whole number from 1, as in {option('order', 2)}; got {order!r}."
         )
-    method = Detrended(int(order), as_switch(weighted, "weighted"))
+    method = DFA(int(order), as_switch(weighted, "weighted"))
     return Estimator.using(method, axis, deseasonalize, scales)

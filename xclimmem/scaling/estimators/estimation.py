@@ -11,12 +11,13 @@ from xclimmem.core.status import Flag, flag_where
 from xclimmem.core.time.axis import TimeAxis
 from xclimmem.numerics.scaling.slopes import local_slopes
 from xclimmem.numerics.spans import Spans
-from xclimmem.scaling.calibration.sampling import Sampling, Setting, sampling
-from xclimmem.scaling.estimators.gaps import fluctuation_with_gaps
-from xclimmem.scaling.estimators.method import RUNGS, Method
+from xclimmem.scaling.calibration.sampling import SamplingDistribution, Setting, sampling
+from xclimmem.scaling.estimators.gap_correction import fluctuation_with_gaps
+from xclimmem.scaling.estimators.method import STANDARD_SCALES, Method
 
-LEAST_RUNGS = 4
-_RUNG_LENGTHS = tuple(4 * rung for rung in (2, 3, 4, 5, *RUNGS))
+LEAST_SCALES = 4
+# Series whose lengths lie between the same two of these share one simulation.
+_LENGTH_CLASSES = tuple(4 * scale for scale in (2, 3, 4, 5, *STANDARD_SCALES))
 # The least years for removing a fixed cycle, and a changing one.
 _YEARS_FOR_CYCLE = (2, 12)
 # The rounding of single precision, in which most archives are stored.
@@ -34,15 +35,15 @@ class Group:
     ----------
     rows
         Their positions in the batch.
-    spread
+    error_factor
         For each, the factor from the simulated standard deviations to its own.
     gain
         The part of that factor that comes from correcting for gaps.
     """
 
     rows: np.ndarray
-    sampling: Sampling
-    spread: np.ndarray
+    distribution: SamplingDistribution
+    error_factor: np.ndarray
     gain: np.ndarray
     fluctuation: np.ndarray
     alpha: np.ndarray
@@ -52,37 +53,40 @@ class Group:
     def of(
         cls,
         rows: np.ndarray,
-        table: Sampling,
+        distribution: SamplingDistribution,
         fluctuation: np.ndarray,
-        spread: np.ndarray,
+        error_factor: np.ndarray,
         gain: np.ndarray,
     ) -> Self:
         """Fit F(s), and flag what fits badly."""
-        alpha, power_law, ar1 = table.fit(np.log(fluctuation))
-        most, margin = table.most_misfit * spread**2, table.ar1_margin(alpha) * spread**2
+        alpha, power_law, ar1 = distribution.fit(np.log(fluctuation))
+        critical = distribution.critical_misfit * error_factor**2
+        margin = distribution.ar1_margin(alpha) * error_factor**2
+        ar1_fits = ar1 < np.minimum(power_law + margin, critical)
         # White noise is AR(1) too, so the flag is kept for series that seem to have memory.
-        ar1_fits = table.seems_long(alpha, spread) & (ar1 < np.minimum(power_law + margin, most))
+        ar1_fits &= distribution.shows_memory(alpha, error_factor)
         cautions = (
             flag_where(alpha > 1, Flag.NON_STATIONARY)
-            | flag_where(power_law > most, Flag.NOT_POWER_LAW)
+            | flag_where(power_law > critical, Flag.NOT_POWER_LAW)
             | flag_where(ar1_fits, Flag.AR1_FITS)
         )
-        return cls(rows, table, spread, gain, fluctuation, alpha, cautions)
+        return cls(rows, distribution, error_factor, gain, fluctuation, alpha, cautions)
 
     def take(self, which: np.ndarray) -> "Group":
         """Some of the series."""
-        arrays = self.spread, self.gain, self.fluctuation, self.alpha, self.cautions
-        return Group(self.rows[which], self.sampling, *(array[which] for array in arrays))
+        arrays = self.error_factor, self.gain, self.fluctuation, self.alpha, self.cautions
+        return Group(self.rows[which], self.distribution, *(array[which] for array in arrays))
 
     @property
     def setting(self) -> Setting:
         """The scales, and all else that the calibration depends on."""
-        return self.sampling.setting
+        return self.distribution.setting
 
     @property
     def standard_error(self) -> np.ndarray:
         """The standard deviation of the estimate of α."""
-        return self.spread * np.interp(self.alpha, self.sampling.mean, self.sampling.deviation)
+        simulated = np.interp(self.alpha, self.distribution.mean, self.distribution.deviation)
+        return self.error_factor * simulated
 
     @property
     def local_alpha(self) -> np.ndarray:
@@ -93,9 +97,10 @@ class Group:
         self, confidence: float, including: np.ndarray | None = None
     ) -> tuple[np.ndarray, np.ndarray]:
         """The true α that could have given the estimate, widened to include it, or other values."""
-        table, inside = self.sampling.either_kind, self.alpha if including is None else including
-        lower = table.bound(self.alpha, (1 + confidence) / 2, self.spread)
-        upper = table.bound(self.alpha, (1 - confidence) / 2, self.spread)
+        distribution = self.distribution.arfima_or_fgn
+        inside = self.alpha if including is None else including
+        lower = distribution.bound(self.alpha, (1 + confidence) / 2, self.error_factor)
+        upper = distribution.bound(self.alpha, (1 - confidence) / 2, self.error_factor)
         return np.minimum(lower, inside), np.maximum(upper, inside)
 
 
@@ -103,11 +108,11 @@ class Group:
 class Estimator:
     """A method with checked options. It leaves a batch as it finds it.
 
-    With `ladder`, each series uses those of the scales that suit its own length.
+    If the scales are the default ones, each series uses those that suit its own length.
     """
 
     scales: tuple[int, ...]
-    ladder: bool
+    scales_are_default: bool
     method: Method
     seasons: int
     deseasonalize: Deseasonalize
@@ -117,8 +122,9 @@ class Estimator:
         cls, method: Method, axis: TimeAxis, deseasonalize: Deseasonalize, scales: Any = None
     ) -> Self:
         """Check the options against a time axis."""
-        chosen = _ladder(axis, method) if scales is None else _as_scales(scales, axis, method)
-        return cls(chosen, scales is None, method, axis.n_seasons, deseasonalize)
+        default = scales is None
+        chosen = _default_scales(axis, method) if default else _as_scales(scales, axis, method)
+        return cls(chosen, default, method, axis.n_seasons, deseasonalize)
 
     def __call__(self, batch: Batch) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Each series' α, the standard deviation of that estimate, and its flags."""
@@ -142,39 +148,41 @@ class Estimator:
             if holed.any():
                 corrected = fluctuation_with_gaps(spans.take(holed), setting)
                 fluctuation[holed], gain[holed], kept[holed] = corrected
-            spread = gain * np.sqrt(setting.length / (kept * spans.lengths))
-            group = Group.of(rows, sampling(setting), fluctuation, spread, gain)
+            error_factor = gain * np.sqrt(setting.length / (kept * spans.lengths))
+            group = Group.of(rows, sampling(setting), fluctuation, error_factor, gain)
             faults = faults_of(batch, group)
             flags[rows] = np.where(faults, faults, group.cautions)
             groups.append(group.take(faults == 0) if faults.any() else group)
         return groups, flags
 
     def _settings(self, batch: Batch) -> Iterator[tuple[np.ndarray, Setting]]:
-        """Sort the series that are long enough. All between two rungs share one simulation."""
+        """Group the series that are long enough by their number of scales and class of length."""
         seasons = self.seasons if self.deseasonalize else 1
         changing = seasons > 1 and self.deseasonalize != "fixed"
-        edges = [*_RUNG_LENGTHS, *(years * seasons for years in _YEARS_FOR_CYCLE if seasons > 1)]
-        if self.ladder:
+        edges = [*_LENGTH_CLASSES, *(years * seasons for years in _YEARS_FOR_CYCLE if seasons > 1)]
+        if self.scales_are_default:
             # Moderate gaps leave the scales alone: on other scales, a bent F(s) has another slope.
             reach = np.minimum(batch.stop - batch.start, 1.5 * batch.n_valid)
             counts = np.searchsorted(self.scales, reach // self.method.least_windows, "right")
-            counts[counts < LEAST_RUNGS] = 0
+            counts[counts < LEAST_SCALES] = 0
         else:
-            counts = len(self.scales) * (batch.usable & (batch.n_valid >= self.scales[-1]))
+            fits = batch.usable & (batch.n_valid >= self.scales[-1])
+            counts = np.where(fits, len(self.scales), 0)
             edges.append(self.scales[-1])
         edges.sort()
-        kinds = counts * len(edges) + np.searchsorted(edges, batch.n_valid, "right")
-        for kind in np.unique(kinds[counts > 0]).tolist():
-            count, above = divmod(kind, len(edges))
-            lengths = edges[above - 1], edges[above] - 1
-            setting = Setting(*lengths, self.scales[:count], self.method, seasons, changing)
-            yield np.flatnonzero(kinds == kind), setting
+        classes = np.searchsorted(edges, batch.n_valid, "right")
+        for count in np.unique(counts[counts > 0]).tolist():
+            for above in np.unique(classes[counts == count]).tolist():
+                lengths = edges[above - 1], edges[above] - 1
+                setting = Setting(*lengths, self.scales[:count], self.method, seasons, changing)
+                yield np.flatnonzero((counts == count) & (classes == above)), setting
 
 
 def faults_of(batch: Batch, group: Group, times: np.ndarray | None = None) -> np.ndarray:
     """Why a group's series have no α after all; 0 for those that have one."""
     faults = np.zeros(len(group.rows), np.int32)
     least = group.fluctuation.min(axis=1) / batch.spread[group.rows]
+    # Only a series that is very smooth, or whose slope saturates, can be a polynomial.
     rough = (least > 1e-3) & (group.alpha < group.setting.method.order + 0.5)
     for i in np.flatnonzero(~rough):
         if least[i] < _NOTHING or _is_polynomial(batch, group.rows[i], times):
@@ -197,17 +205,17 @@ def _is_polynomial(batch: Batch, row: int, times: np.ndarray | None) -> bool:
     return bool(rest < min(_ROUNDING * (abs(batch.mean[row]) + spread), 1e-3 * spread))
 
 
-def _ladder(axis: TimeAxis, method: Method) -> tuple[int, ...]:
+def _default_scales(axis: TimeAxis, method: Method) -> tuple[int, ...]:
     # Bare numbers have no weather, however closely they are spaced.
     shortest = method.shortest(np.inf if axis.step.plain else axis.step.mean_days)
-    rungs = [rung for rung in method.rungs() if rung >= shortest]
-    least = method.least_windows * rungs[LEAST_RUNGS - 1]
+    scales = [scale for scale in method.standard_scales() if scale >= shortest]
+    least = method.least_windows * scales[LEAST_SCALES - 1]
     if axis.size < least:
         raise ValueError(
             f"{method.name} needs at least {least} {axis.step} steps, and there are {axis.size}.\n"
             "Use a longer record."
         )
-    return tuple(rung for rung in rungs if method.least_windows * rung <= axis.size)
+    return tuple(scale for scale in scales if method.least_windows * scale <= axis.size)
 
 
 def _as_scales(scales: Any, axis: TimeAxis, method: Method) -> tuple[int, ...]:

@@ -13,10 +13,10 @@ from xclimmem.core.time.calendars import in_years
 from xclimmem.core.time.counting import UnevenSteps
 from xclimmem.scaling.estimators.estimation import Estimator, as_switch
 from xclimmem.scaling.estimators.exponent import SCALE, exponent
-from xclimmem.scaling.estimators.haar_method import Halves
-from xclimmem.scaling.estimators.uneven import Sampled, uneven_exponent
+from xclimmem.scaling.estimators.haar_method import Haar
+from xclimmem.scaling.estimators.uneven_haar import Sampled, uneven_exponent
 
-# A record without seasons that has stamps for fewer of its steps is read as uneven samples.
+# A record without seasons is read as uneven samples if under this share of its steps have a stamp.
 _LEAST_PRESENT = 0.5
 
 
@@ -70,7 +70,7 @@ def haar(
     """
     if samples not in (None, "means", "points"):
         raise ValueError(f'samples must be "means" or "points"; got {samples!r}.')
-    method, axis = Halves(as_switch(detrend, "detrend")), _even_axis(x, dim)
+    method, axis = Haar(as_switch(detrend, "detrend")), _even_axis(x, dim)
     if axis is None or samples:
         if forced is not None:
             raise ValueError(

@@ -5,36 +5,35 @@ from functools import cached_property
 
 import numpy as np
 
+from xclimmem import numerics
 from xclimmem.numerics.noise.processes import lag_products
 from xclimmem.numerics.scaling.uneven_haar import Samples
 from xclimmem.numerics.spans import Spans
-from xclimmem.scaling.estimators.method import RUNGS, Method
+from xclimmem.scaling.estimators.method import STANDARD_SCALES, Method
 
-# These windows see the same periods as the shortest of DFA.
+# Haar windows this short see the same periods as the shortest default windows of DFA.
 LEAST_STEPS, _WEATHER_DAYS = 6, 80
 
 
 @dataclass(frozen=True)
-class Halves(Method):
+class Haar(Method):
     """The scale times the Haar fluctuation, which gives it the slope α."""
 
     name = "Haar"
     order = 1
     detrend: bool = True
 
-    def rungs(self) -> list[int]:
-        return sorted({2, 4, *(rung + rung % 2 for rung in RUNGS)})
+    def standard_scales(self) -> list[int]:
+        return sorted({2, 4, *(scale + scale % 2 for scale in STANDARD_SCALES)})
 
     def shortest(self, days: float) -> float:
         return max(LEAST_STEPS, _WEATHER_DAYS / days)
 
     def fluctuation(self, spans: Spans, scales: np.ndarray, accuracy: float = 1e-9) -> np.ndarray:
-        from xclimmem.numerics.scaling import haar
-
-        return scales * haar.fluctuation(spans, scales, self.detrend)
+        return scales * numerics.scaling.haar.fluctuation(spans, scales, self.detrend)
 
     def idealised(self) -> Method:
-        return Halves(detrend=False)
+        return Haar(detrend=False)
 
     def expected_square(self, variograms: np.ndarray, scale: int) -> np.ndarray:
         half = scale // 2
@@ -43,7 +42,7 @@ class Halves(Method):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class SampledHalves(Halves):
+class SampledHaar(Haar):
     """The same for a series of fine steps that is first sampled at uneven times, as the data were.
 
     Attributes
@@ -58,6 +57,7 @@ class SampledHalves(Halves):
     step: float
     points: bool
 
+    # Arrays cannot be hashed, so the cache of calibrations knows this method by its identity.
     __eq__, __hash__ = object.__eq__, object.__hash__
 
     @cached_property

@@ -9,7 +9,7 @@ from xclimmem.numerics.scaling.slopes import slope_weights
 from xclimmem.numerics.spans import Spans
 
 # Four scales to the octave.
-RUNGS = tuple(round(10 * 2 ** (k / 4)) for k in range(-3, 120))
+STANDARD_SCALES = tuple(round(10 * 2 ** (k / 4)) for k in range(-3, 120))
 
 
 class Method(ABC):
@@ -31,8 +31,8 @@ class Method(ABC):
     order: int
 
     @abstractmethod
-    def rungs(self) -> list[int]:
-        """The scales of an endless record, from the least that can be measured."""
+    def standard_scales(self) -> list[int]:
+        """The default scales of a record of any length, from the least that can be measured."""
 
     @abstractmethod
     def shortest(self, days: float) -> float:

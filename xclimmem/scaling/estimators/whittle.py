@@ -88,7 +88,7 @@ def whittle(
             f"{option('shortest_period', 12)}; got {shortest_period!r}."
         )
     axis = TimeAxis.of(x, dim)
-    method = Spectral(as_switch(short_memory, "short_memory"), shortest_period)
+    method = Whittle(as_switch(short_memory, "short_memory"), shortest_period)
     estimator = Estimator.using(method, axis, deseasonalize)
     options = settings(
         short_memory=method.short_memory,
@@ -101,7 +101,7 @@ def whittle(
 
 
 @dataclass(frozen=True)
-class Spectral(Method):
+class Whittle(Method):
     """The root of the period times the power, in the band of periods that starts at each scale."""
 
     name = "Whittle"
@@ -110,7 +110,7 @@ class Spectral(Method):
     short_memory: bool = True
     shortest_period: float | None = None
 
-    def rungs(self) -> list[int]:
+    def standard_scales(self) -> list[int]:
         return _PERIODS
 
     def shortest(self, days: float) -> float:
@@ -151,9 +151,9 @@ def _model(scales: tuple[int, ...], short_memory: bool) -> "WhittleModel":
     lorentzian = 1 + _PHI / (1 - _PHI) ** 2 * gain * (scales[0] / 2) ** 2
     shares = (highest - lowest) / (highest - lowest).sum()
     shapes = -np.log([gain, lorentzian]).mean(axis=1)
-    shapes -= (shapes @ shares)[:, None]
+    long_shape, short_shape = shapes - (shapes @ shares)[:, None]
     # The penalty is per wave. A record is two to three times its longest scale, and holds as many
     # waves as the shortest period fits into it.
     waves = 2.4 * scales[-1] / scales[0]
     ridge = (_PHI / _PHI_SPREAD) ** 2 / waves if short_memory else 1e12
-    return numerics.scaling.spectra.WhittleModel(*shapes, shares, ridge)
+    return numerics.scaling.spectra.WhittleModel(long_shape, short_shape, shares, ridge)

@@ -11,16 +11,18 @@ from xclimmem.core.containers import series_of
 from xclimmem.core.labels import match
 from xclimmem.core.lazy.apply import Output
 from xclimmem.core.metadata import describe, settings
+from xclimmem.core.names import name_of
 from xclimmem.core.options import as_probability, option
 from xclimmem.core.series import Deseasonalize, along_time
 from xclimmem.core.time.axis import Period, TimeAxis, along, select_years
 from xclimmem.scaling.estimators.dfa import ALPHA, estimator
 from xclimmem.scaling.estimators.estimation import as_switch
 from xclimmem.scaling.forced import forced_on_grid, grid_of, on_grid
-from xclimmem.scaling.pairs import Cleaning, common_years
-from xclimmem.scaling.significance.excess import Options, excess_of_memory
 from xclimmem.scaling.significance.fdr import Field, with_fdr
-from xclimmem.scaling.significance.segments import SEGMENT, wants_segments
+from xclimmem.scaling.significance.pairs import Cleaning, common_years
+from xclimmem.scaling.significance.two_sample import Options, two_sample_test
+
+SEGMENT = "segment"
 
 Signal = xr.DataArray | xr.Dataset | None
 
@@ -106,19 +108,19 @@ def compare(
         raise ValueError(f"the only preset is {option('preset', 'yuan2022')}; got {preset!r}.")
     reference = series_of(along(reference, dim), None, dim)
     if segments is None:
-        segments = wants_segments(x, reference, period, dim)
+        segments = _wants_segments(x, reference, period, dim)
     segments = as_switch(segments, "segments")
     x, axis, grid = _periods(x, reference, period, segments, dim)
     signals = _signals(forced, segments, x, reference, grid)
-    method = estimator(grid, deseasonalize, order, scales)
+    dfa = estimator(grid, deseasonalize, order, scales)
     count = axis.size // grid.size
     numbers = xr.Variable(SEGMENT, np.arange(count), describe("segment of the run"))
     each = {"segment_alpha": Output(describe("DFA exponent of the segment"), (SEGMENT,))}
     result = along_time(
         partial(
-            excess_of_memory,
+            two_sample_test,
             cleaning=Cleaning.of(x, reference, grid, deseasonalize),
-            method=method,
+            dfa=dfa,
             options=Options(
                 significance, segments=segments, sides=tuple(signals), **_PRESETS[preset]
             ),
@@ -143,6 +145,20 @@ def compare(
             cite=["kantelhardt2001", "yuan2022", *(["benjamini1995"] if fdr else [])],
         )
     )
+
+
+def _wants_segments(
+    x: xr.DataArray, reference: xr.DataArray, period: Period | None, dim: str
+) -> bool:
+    """Whether ``x`` is labelled as a control run, or is a long run of other years."""
+    first, last = common_years({"the reference": reference}, period, dim, "Choose another period.")
+    (start, end), years = TimeAxis.of(x, dim).span, last - first + 1
+    scenario = name_of("scenario", x.coords)
+    labels = x[scenario].values.ravel() if scenario else [x.attrs.get("experiment_id")]
+    if all("control" in str(label).lower() for label in labels):
+        return end - start + 1 > years
+    shared = min(end, last) - max(start, first) + 1
+    return end - start + 1 >= 2 * years and shared < years / 2
 
 
 def _periods(

@@ -7,6 +7,7 @@ from statistics import NormalDist
 import numpy as np
 import xarray as xr
 
+from xclimmem import numerics
 from xclimmem.core.containers import series_of
 from xclimmem.core.lazy.apply import Output
 from xclimmem.core.metadata import describe, settings
@@ -20,9 +21,9 @@ from xclimmem.scaling.estimators.dfa import estimator
 from xclimmem.scaling.estimators.estimation import Estimator
 from xclimmem.scaling.estimators.exponent import SCALE, scale_coordinate
 from xclimmem.scaling.forced import grid_of, on_grid
-from xclimmem.scaling.pairs import Cleaning, Pairs, common_years
 from xclimmem.scaling.seasonal_variance import cycle_length, harmonics
 from xclimmem.scaling.significance.fdr import Field, with_fdr
+from xclimmem.scaling.significance.pairs import Cleaning, Pairs, common_years
 
 _OUTPUTS = {
     "rho": Output(describe("detrended cross-correlation coefficient"), (SCALE,)),
@@ -31,7 +32,7 @@ _OUTPUTS = {
     "p_value": Output(describe("chance of as strong a correlation at any scale, if unrelated")),
     "n_valid": Output(describe("number of steps in common"), dtype=np.int32),
 }
-# The test assumes no power law, so DFA's doubts about one do not apply.
+# The test assumes no power law, so DFA's cautions about one do not apply.
 _IRRELEVANT = Flag.NON_STATIONARY | Flag.NOT_POWER_LAW | Flag.AR1_FITS
 _HARMONICS = 3
 
@@ -94,15 +95,15 @@ def correlate(
     x = select_years(x, years, dim)
     axis = TimeAxis.of(x, dim)
     aligned = on_grid(y, "y", x, axis)
-    method = estimator(axis, deseasonalize, order, scales)
+    dfa = estimator(axis, deseasonalize, order, scales)
     cleaning = Cleaning.of(x, y, grid_of(axis), deseasonalize)
     result = along_time(
-        partial(_correlate, cleaning=cleaning, method=method, confidence=confidence),
+        partial(_correlate, cleaning=cleaning, dfa=dfa, confidence=confidence),
         x,
         aligned,
         axis=axis,
         outputs=_OUTPUTS,
-        coords={SCALE: scale_coordinate(method, axis)},
+        coords={SCALE: scale_coordinate(dfa, axis)},
     )
     return with_fdr(result, fdr).assign_attrs(
         settings(
@@ -117,22 +118,20 @@ def correlate(
 
 
 def _correlate(
-    batch: Batch, other: np.ndarray, *, cleaning: Cleaning, method: Estimator, confidence: float
+    batch: Batch, other: np.ndarray, *, cleaning: Cleaning, dfa: Estimator, confidence: float
 ) -> dict[str, np.ndarray]:
     pairs = Pairs.of(batch.values, other, cleaning)
-    (groups, flags), (their_alpha, _, their_flags) = (
-        method.measure(pairs.ours),
-        method(pairs.theirs),
-    )
-    rho, band = np.full((2, len(flags), len(method.scales)), np.nan)
+    groups, flags = dfa.measure(pairs.ours)
+    their_alpha, _, their_flags = dfa(pairs.theirs)
+    rho, band = np.full((2, len(flags), len(dfa.scales)), np.nan)
     p_value, score = np.full(len(flags), np.nan), NormalDist().inv_cdf((1 + confidence) / 2)
     for group in groups:
         rows = group.rows[np.isfinite(their_alpha[pairs.partner[group.rows]])]
         if not len(rows):
             continue
         scales = np.array(group.setting.scales)
-        found, null = _dcca(pairs, rows, scales, method.method.order)
-        variance = null.variance * _seasonal_factor(pairs, rows, scales, cleaning, method)
+        found, null = _dcca(pairs, rows, scales, dfa.method.order)
+        variance = null.variance * _seasonal_factor(pairs, rows, scales, cleaning, dfa)
         # ρ is taken as the correlation of as few independent values as its variance implies, and
         # Wallace's transform makes a normal score of that.
         weight = (1 / variance - 1.5).clip(0.1)
@@ -154,17 +153,15 @@ def _dcca(
     pairs: Pairs, rows: np.ndarray, scales: np.ndarray, order: int
 ) -> tuple[np.ndarray, coherence.Null]:
     """ρ of these pairs as (series, scale), and what it would be if they were unrelated."""
-    from xclimmem.numerics.scaling import dfa
-    from xclimmem.numerics.scaling.moments import Windows
-
     partners, partner = np.unique(pairs.partner[rows], return_inverse=True)
     spans = _filled(pairs.ours, rows), _filled(pairs.theirs, partners)
     (x, y), lengths = (part.flat.reshape(len(part.lengths), -1) for part in spans), spans[0].lengths
-    ours, theirs = (Windows.of(part, scales, order) for part in spans)
+    ours, theirs = (numerics.scaling.moments.Windows.of(part, scales, order) for part in spans)
     xx, yy, products = ours.with_partners(theirs, partner)
     # The covariance follows from the fluctuation of the sum, once both are of a size.
     factor = np.exp(np.log(xx / yy).mean(axis=1, keepdims=True) / 2)
-    both = dfa.fluctuation(Spans.of(x + factor * y[partner], 0, lengths), scales, order) ** 2
+    summed = Spans.of(x + factor * y[partner], 0, lengths)
+    both = numerics.scaling.dfa.fluctuation(summed, scales, order) ** 2
     rho = (both - xx - factor**2 * yy) / (2 * factor * np.sqrt(xx * yy))
 
     powers = [coherence.band_powers(part, scales[-1], order) for part in spans]
@@ -175,7 +172,7 @@ def _dcca(
 
 
 def _seasonal_factor(
-    pairs: Pairs, rows: np.ndarray, scales: np.ndarray, cleaning: Cleaning, method: Estimator
+    pairs: Pairs, rows: np.ndarray, scales: np.ndarray, cleaning: Cleaning, dfa: Estimator
 ) -> np.ndarray | float:
     """Fewer steps count if both series vary most in one season, as rain does."""
     if cleaning.grid.n_seasons == 1 or not cleaning.deseasonalize:
@@ -190,10 +187,9 @@ def _seasonal_factor(
     partners, partner = np.unique(pairs.partner[rows], return_inverse=True)
     ours, theirs = of_variance(pairs.ours, rows), of_variance(pairs.theirs, partners)[partner]
     shared = ours.real * theirs.real + ours.imag * theirs.imag
-    return coherence.seasonal_factor(shared, cycle, scales, method.method.order)
+    return coherence.seasonal_factor(shared, cycle, scales, dfa.method.order)
 
 
 def _filled(batch: Batch, rows: np.ndarray) -> Spans:
-    from xclimmem.numerics.scaling.gaps import fill
-
-    return fill(Spans.of(batch.values, batch.start, batch.stop).take(rows)).spans
+    spans = Spans.of(batch.values, batch.start, batch.stop).take(rows)
+    return numerics.scaling.gaps.fill(spans).spans

@@ -21,7 +21,8 @@ from xclimmem.scaling.estimators.estimation import Estimator, Group
 from xclimmem.scaling.estimators.exponent import SCALE, measured, outputs
 from xclimmem.scaling.forced import grid_of
 
-# Either line runs over three steps of the scales, or four of many. Breaks are tried at half steps.
+# Each line spans at least three intervals between scales, or four if there are many scales. A break
+# is tried at each scale, and half-way to the next.
 _LEAST_SIDE, _BREAKS_PER_SCALE = 3, 2
 _LEAST_SCALES = 2 * _LEAST_SIDE + 2
 # The errors of log F get this share of their variance as independent noise, and a floor. Else the
@@ -33,7 +34,7 @@ _NEIGHBOURS = 4
 _ROUNDING = 0.35
 
 _ESTIMATES = {
-    "crossover_scale": "scale at which the exponent changes",
+    "crossover_scale": "scale at which the exponent changes in {unit}",
     "alpha_short": "DFA exponent below the crossover",
     "alpha_long": "DFA exponent above the crossover",
 }
@@ -86,18 +87,18 @@ def crossover(
     (True, True)
     """
     axis = TimeAxis.of(x, dim)
-    method = estimator(axis, deseasonalize, order, scales)
+    dfa = estimator(axis, deseasonalize, order, scales)
     confidence = as_probability(confidence, "confidence", 0.95)
-    if len(method.scales) < _LEAST_SCALES:
-        rungs = [r for r in method.method.rungs() if r >= method.scales[0]]
-        least = f"Use at least {method.method.least_windows * rungs[_LEAST_SCALES - 1]} steps"
+    if len(dfa.scales) < _LEAST_SCALES:
+        longer = [scale for scale in dfa.method.standard_scales() if scale >= dfa.scales[0]]
+        least = f"Use at least {dfa.method.least_windows * longer[_LEAST_SCALES - 1]} steps"
         raise ValueError(
-            f"two power laws take {_LEAST_SCALES} scales, and there are {len(method.scales)}.\n"
-            f"{least if method.ladder else 'List more in ' + option('scales')}."
+            f"two power laws take {_LEAST_SCALES} scales, and there are {len(dfa.scales)}.\n"
+            f"{least if dfa.scales_are_default else 'List more in ' + option('scales')}."
         )
     usual = outputs("DFA", x)
     reported = {
-        name + end: Output(describe(limit + words + f" in {axis.step.unit}" * ("scale" in name)))
+        name + end: Output(describe(limit + words.format(unit=axis.step.unit)))
         for name, words in _ESTIMATES.items()
         for end, limit in _LIMITS.items()
     }
@@ -105,22 +106,22 @@ def crossover(
     reported |= {name: usual[name] for name in ("alpha", "n_valid", "fluctuation")}
     fitted = {**usual["fluctuation"].attrs, "long_name": "two power laws fitted"}
     reported["fitted"] = Output(fitted, (SCALE,))
-    report = partial(_report, method=method, grid=grid_of(axis), confidence=confidence)
-    result = measured(x, axis, method, forced, report, reported)
+    report = partial(_report, dfa=dfa, grid=grid_of(axis), confidence=confidence)
+    result = measured(x, axis, dfa, forced, report, reported)
     return result.assign_attrs(
         settings(order=order, confidence=confidence, cite=["kantelhardt2001"])
     )
 
 
 def _report(
-    groups: list[Group], batch: Batch, *, method: Estimator, grid: TimeAxis, confidence: float
+    groups: list[Group], batch: Batch, *, dfa: Estimator, grid: TimeAxis, confidence: float
 ) -> dict[str, np.ndarray]:
-    fits = partial(_fits, n_scales=len(method.scales), confidence=confidence)
+    fits = partial(_fits, n_scales=len(dfa.scales), confidence=confidence)
     out = fits(groups, len(batch.values))
     for group in groups:
         p_value = out["p_value"][group.rows]
-        for i, rows in shuffled(batch, group, p_value, grid, method.deseasonalize):
-            others = fits(method.measure(clean(rows, grid))[0], len(rows))["p_value"]
+        for i, rows in shuffled(batch, group, p_value, grid, dfa.deseasonalize):
+            others = fits(dfa.measure(clean(rows, grid))[0], len(rows))["p_value"]
             # Where the calibration holds, −log p has a mean of 1.
             logs = -np.log(others[np.isfinite(others)])
             out["p_value"][group.rows[i]] **= min(1, (len(logs) + 1) / (logs.sum() + 1))
@@ -141,7 +142,7 @@ def _fits(
             continue
         out["alpha"][group.rows] = group.alpha
         out["fluctuation"][group.rows, :used] = group.fluctuation
-        entries = group.sampling.nearest(group.alpha)
+        entries = group.distribution.nearest(group.alpha)
         for entry in np.unique(entries).tolist():
             part = group.take(entries == entry)
             fitted, found = _fit(part, entry, confidence)
@@ -154,22 +155,23 @@ def _fits(
 def _fit(group: Group, entry: int, confidence: float) -> tuple[np.ndarray, list[np.ndarray]]:
     """The fitted F(s); and each estimate with its limits, then the p-value."""
     lines, null = _lines(group.setting, entry), _null_gains(group.setting, entry)
-    logs, spread = np.log(group.fluctuation) - lines.bend, group.spread[:, None]
+    logs, factor = np.log(group.fluctuation) - lines.bend, group.error_factor[:, None]
     # The correction for gaps amplifies a bend less than it does a slope.
-    bend_spread = spread / np.sqrt(group.gain[:, None])
+    bend_factor = factor / np.sqrt(group.gain[:, None])
     short, change = np.einsum("ik,cbk->cib", logs, lines.coefficients)
-    gains = (change / lines.change_error / bend_spread) ** 2
+    gains = (change / lines.change_error / bend_factor) ** 2
     rows, best = np.arange(len(logs)), gains.argmax(axis=1)
-    # What each break leaves of the χ² that the confidence allows, for the slopes to use.
+    # Profile likelihood: a break that fits worse than the best leaves less of the allowed χ², and
+    # so fewer standard errors, to the slopes.
     left = NormalDist().inv_cdf((1 + confidence) / 2) ** 2 + gains - gains.max(axis=1)[:, None]
-    room = np.sqrt(np.where(left >= 0, left, np.nan)) * spread
+    allowed = np.sqrt(np.where(left >= 0, left, np.nan)) * factor
     breaks, found = np.broadcast_to(np.exp(lines.breaks), gains.shape), []
     for values, error in (
         (breaks, 0),
         (short, lines.short_error),
         (short + change, lines.long_error),
     ):
-        margin = room * error
+        margin = allowed * error
         found += [values[rows, best], np.nanmin(values - margin, 1), np.nanmax(values + margin, 1)]
     exceeding = len(null) - np.searchsorted(null, gains.max(axis=1))
     position = np.log(group.setting.scales)
@@ -201,24 +203,24 @@ class _Lines(NamedTuple):
 
 @lru_cache(maxsize=512)
 def _lines(setting: Setting, entry: int) -> _Lines:
-    table, position = sampling(setting), np.log(setting.scales)
+    distribution, position = sampling(setting), np.log(setting.scales)
     side = _LEAST_SIDE + (len(position) >= 2 * _LEAST_SCALES)
     last = len(position) - 1 - side
     places = np.linspace(side, last, _BREAKS_PER_SCALE * (last - side) + 1)
     breaks = np.interp(places, np.arange(len(position)), position)
     # The noise is taken to lie between ARFIMA and fGn, and their difference is an error too.
-    half = table.fgn_bend[entry] / 2
-    near = np.argsort(abs(table.nodes - entry), kind="stable")[:_NEIGHBOURS]
-    correlation = np.mean([np.corrcoef(table.simulated[node].T) for node in near], axis=0)
-    covariance = correlation * np.outer(table.noise[entry], table.noise[entry])
+    half = distribution.fgn_bend[entry] / 2
+    near = np.argsort(abs(distribution.nodes - entry), kind="stable")[:_NEIGHBOURS]
+    correlation = np.mean([np.corrcoef(distribution.simulated[node].T) for node in near], axis=0)
+    covariance = correlation * np.outer(distribution.noise[entry], distribution.noise[entry])
     covariance += np.diag(_INDEPENDENT * covariance.diagonal() + _FLOOR**2) + np.outer(half, half)
     design = np.stack(np.broadcast_arrays(1, position, _beyond(position, breaks)), axis=1)
     weighted = design @ np.linalg.inv(covariance)
     errors = np.linalg.inv(weighted @ design.mT)
-    mean = table.misfits.power_law[entry] + table.misfits.offset[entry] + half
+    mean = distribution.misfits.power_law[entry] + distribution.misfits.offset[entry] + half
     return _Lines(
         breaks,
-        mean - table.alphas[entry] * position,
+        mean - distribution.alphas[entry] * position,
         (errors @ weighted).transpose(1, 0, 2)[1:].copy(),
         np.sqrt(errors[:, 1, 1]),
         np.sqrt(errors[:, 1:, 1:].sum(axis=(1, 2))),
@@ -237,9 +239,10 @@ def _null_gains(setting: Setting, entry: int) -> np.ndarray:
 @lru_cache(maxsize=32)
 def _simulated_gains(setting: Setting) -> tuple[np.ndarray, np.ndarray]:
     """Fit power laws of both kinds as data are: the entry of each, and its best gain in χ²."""
-    table = sampling(setting)
-    logs = np.vstack([*table.simulated, *(table.simulated + table.fgn_bend[table.nodes, None])])
-    entries, gains = table.nearest(logs @ table.weights), np.empty(len(logs))
+    distribution = sampling(setting)
+    arfima = distribution.simulated
+    logs = np.vstack([*arfima, *(arfima + distribution.fgn_bend[distribution.nodes, None])])
+    entries, gains = distribution.nearest(logs @ distribution.weights), np.empty(len(logs))
     for entry in np.unique(entries).tolist():
         lines, which = _lines(setting, entry), entries == entry
         change = (logs[which] - lines.bend) @ lines.coefficients[1].T

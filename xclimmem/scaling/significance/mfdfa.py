@@ -19,6 +19,7 @@ from xclimmem.scaling.estimators.dfa import estimator
 from xclimmem.scaling.estimators.estimation import Estimator
 from xclimmem.scaling.estimators.exponent import SCALE, scale_coordinate
 from xclimmem.scaling.forced import forced_on_grid, grid_of, without
+from xclimmem.scaling.seasonal_variance import seasonal_swing
 from xclimmem.scaling.significance.fdr import Field, with_fdr
 
 MOMENT = "moment"
@@ -78,13 +79,13 @@ def mfdfa(
     True
     """
     axis, chosen = TimeAxis.of(x, dim), _as_moments(moments)
-    method = estimator(axis, deseasonalize, order, scales)
+    dfa = estimator(axis, deseasonalize, order, scales)
 
     def by_moment(long_name: str) -> Output:
         return Output(describe(long_name), (MOMENT,))
 
     result = along_time(
-        partial(_mfdfa, method=method, moments=chosen, grid=grid_of(axis)),
+        partial(_mfdfa, dfa=dfa, moments=chosen, grid=grid_of(axis)),
         x,
         *([] if forced is None else [forced_on_grid(forced, x, axis)]),
         axis=axis,
@@ -102,7 +103,7 @@ def mfdfa(
         deseasonalize=deseasonalize,
         coords={
             MOMENT: xr.Variable(MOMENT, np.array(chosen), describe("order of the moment")),
-            SCALE: scale_coordinate(method, axis),
+            SCALE: scale_coordinate(dfa, axis),
         },
     )
     return with_fdr(result, fdr).assign_attrs(
@@ -133,24 +134,19 @@ def _mfdfa(
     batch: Batch,
     forced: np.ndarray | None = None,
     *,
-    method: Estimator,
+    dfa: Estimator,
     moments: tuple[float, ...],
     grid: TimeAxis,
 ) -> dict[str, np.ndarray]:
-    from xclimmem.scaling.calibration.monofractals import (
-        Exponents,
-        monofractals,
-        seasonal_swing,
-        width_of,
-    )
+    from xclimmem.scaling.calibration.monofractals import Exponents, monofractals, width_of
 
     if forced is not None:
-        batch = without(batch, forced, grid, method.deseasonalize)
-    groups, flags = method.measure(batch)
+        batch = without(batch, forced, grid, dfa.deseasonalize)
+    groups, flags = dfa.measure(batch)
     hurst, usual = np.full((2, len(flags), len(moments)), np.nan)
-    logs, p_value = np.full((*hurst.shape, len(method.scales)), np.nan), np.full(len(flags), np.nan)
+    logs, p_value = np.full((*hurst.shape, len(dfa.scales)), np.nan), np.full(len(flags), np.nan)
     gaussian = p_value.copy()
-    swings = seasonal_swing(batch, grid) if method.deseasonalize else np.zeros(len(flags))
+    swings = seasonal_swing(batch, grid) if dfa.deseasonalize else np.zeros(len(flags))
     for group in (group for group in groups if len(group.rows)):
         rows, used = group.rows, len(group.setting.scales)
         values = batch.values[rows]
@@ -163,12 +159,13 @@ def _mfdfa(
             null = monofractals(group.setting, moments, swing)
             usual[rows[alike]], p_value[rows[alike]] = null.test(found.take(alike))
         gaussian[rows] = p_value[rows]
-        for i, others in shuffled(batch, group, p_value[rows], grid, method.deseasonalize):
+        for i, others in shuffled(batch, group, p_value[rows], grid, dfa.deseasonalize):
             row, null = rows[i], monofractals(group.setting, moments, swings[rows[i]])
             spans = Spans.of(others, batch.start[row], batch.stop[row])
-            own = null.test_among(found.take([i]), Exponents.of(spans, group.setting, moments))
-            if own[1] > p_value[row]:
-                usual[row], p_value[row] = own
+            surrogates = Exponents.of(spans, group.setting, moments)
+            their_hurst, chance = null.test_among(found.take([i]), surrogates)
+            if chance > p_value[row]:
+                usual[row], p_value[row] = their_hurst, chance
     # Every window of some scale lies across a hole, or is flat.
     holed = np.isnan(p_value) & np.isfinite(logs).any(axis=(1, 2))
     flags[holed], logs[holed] = Flag.LONG_GAP, np.nan

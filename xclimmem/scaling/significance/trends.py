@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 import xarray as xr
 
+from xclimmem import numerics
 from xclimmem.core.lazy.apply import Output
 from xclimmem.core.metadata import describe, difference, settings
 from xclimmem.core.options import as_probability, option
@@ -75,10 +76,11 @@ def trend_test(
             f"a trend takes at least {_LEAST_VALUES} steps, and there are {axis.size}.\n"
             "Use a longer record."
         )
-    # Each series gets only the default scales that suit its own length, which may be none.
-    roomy = axis.n_seasons == 1 and scales is None and axis.size < _ENOUGH_FOR_DFA
-    method = estimator(
-        replace(axis, size=_ENOUGH_FOR_DFA) if roomy else axis, deseasonalize, order, scales
+    # DFA would refuse so short an axis, so it is set up for a longer one. Each series then gets
+    # only the default scales that suit its own length, which may be none.
+    is_short = axis.n_seasons == 1 and scales is None and axis.size < _ENOUGH_FOR_DFA
+    dfa = estimator(
+        replace(axis, size=_ENOUGH_FOR_DFA) if is_short else axis, deseasonalize, order, scales
     )
     if order < 2:
         raise ValueError(
@@ -90,7 +92,7 @@ def trend_test(
         return Output(difference(f"{long_name} per decade", like=x, per="(10 year)-1"))
 
     result = along_time(
-        partial(_trend_test, method=method, confidence=confidence, per_year=axis.per_year),
+        partial(_trend_test, dfa=dfa, confidence=confidence, per_year=axis.per_year),
         x,
         axis=axis,
         outputs={
@@ -115,24 +117,22 @@ def trend_test(
 
 
 def _trend_test(
-    batch: Batch, *, method: Estimator, confidence: float, per_year: float
+    batch: Batch, *, dfa: Estimator, confidence: float, per_year: float
 ) -> dict[str, np.ndarray]:
     from scipy.special import stdtr, stdtrit
 
-    from xclimmem.numerics.scaling import trends
-
-    alpha, _, flags = method(batch)
-    brief = (flags == Flag.TOO_SHORT) & (batch.n_valid >= _LEAST_VALUES) & (method.seasons == 1)
-    tested = brief | ~np.isnan(alpha)
-    found = trends.fit(
+    alpha, _, flags = dfa(batch)
+    without_dfa = (flags == Flag.TOO_SHORT) & (batch.n_valid >= _LEAST_VALUES) & (dfa.seasons == 1)
+    tested = without_dfa | ~np.isnan(alpha)
+    found = numerics.scaling.trends.fit(
         batch.values,
         batch.start,
         np.where(tested, batch.stop, batch.start),
         max(1, round(per_year)),
     )
     too_short = np.isnan(found.slope) & tested
-    straight = brief & (found.scale * batch.n_valid < 1e-9 * batch.spread)
-    flags[brief], flags[straight] = 0, Flag.CONSTANT
+    straight = without_dfa & (found.scale * batch.n_valid < 1e-9 * batch.spread)
+    flags[without_dfa], flags[straight] = 0, Flag.CONSTANT
     for part in found:
         part[straight] = np.nan
     margin = found.scale * stdtrit(found.freedom, (1 + confidence) / 2)

@@ -22,7 +22,8 @@ _LONGEST_EXACT = 32
 # Up to these limits, the sum of the gaps' effects is within a few percent of their joint effect.
 _MOST_CROWDING = 0.06
 _MOST_SHARE = 0.35
-# Where a longer hole lies among the windows matters, unless the scales span this factor.
+# A hole longer than this share of the record is simulated too, as its effect depends on where it
+# lies among the windows. That evens out if the scales span this factor.
 _LONGEST_HOLE, _WIDE_SCALES = 1 / 7, 20
 _SHORT_GAP = 10
 _SURROGATE_STEPS = 2**15
@@ -38,47 +39,46 @@ def fluctuation_with_gaps(spans: Spans, setting: Setting) -> tuple[np.ndarray, .
     Also returns the factor by which the correction, which follows α, amplifies its noise; and the
     share of a complete record's information that is kept.
     """
-    method, scales, table = setting.method, np.array(setting.scales), sampling(setting)
+    method, scales, distribution = setting.method, np.array(setting.scales), sampling(setting)
     filled = numerics.scaling.gaps.fill(spans)
     result = method.fluctuation(filled.spans, scales)
-    rough, means = method.exponent(np.log(result), scales), table.expected(_ALPHAS)
+    uncorrected, means = method.exponent(np.log(result), scales), distribution.expected(_ALPHAS)
+    gap_lengths = numerics.scaling.gaps.GAP_LENGTHS
     shares, total = filled.shares, filled.shares.sum(axis=1)
 
     # Half the log of the factor on F², as (series, α, scale).
     ratios = np.ones((len(result), len(_ALPHAS), len(scales)))
     for node in np.flatnonzero(shares.any(axis=0)):
-        gap = int(numerics.scaling.gaps.GAP_LENGTHS[node])
+        gap = int(gap_lengths[node])
         ratios += shares[:, node, None, None] * _effect(method, setting.scales, gap)
     logs = np.log(ratios.clip(1e-3, None, ratios), out=ratios) / 2
-    seen = means + np.einsum("iak,k->ia", logs, table.weights)
-    below = (seen[:, 1:-1] <= rough[:, None]).sum(axis=1)
+    seen = means + np.einsum("iak,k->ia", logs, distribution.weights)
+    # The two of `_ALPHAS` whose mean estimates, after the fill, enclose the series' own.
+    below = (seen[:, 1:-1] <= uncorrected[:, None]).sum(axis=1)
     nodes = below[:, None] + [0, 1]
     pair = logs[np.arange(len(result))[:, None], nodes]
 
     crowded = (filled.crowding > _MOST_CROWDING) | (total > _MOST_SHARE)
     if scales[-1] < _WIDE_SCALES * scales[0]:
-        holes = shares * (
-            spans.lengths[:, None] * _LONGEST_HOLE < numerics.scaling.gaps.GAP_LENGTHS
-        )
+        holes = shares * (spans.lengths[:, None] * _LONGEST_HOLE < gap_lengths)
         crowded |= holes.sum(axis=1) > _LONGEST_HOLE / 2
     for row in np.flatnonzero(crowded):
         missing = np.isnan(spans.flat[spans.offsets[row] :][: spans.lengths[row]]).tobytes()
         pair[row] = [_simulated(method, setting.scales, missing, node) for node in nodes[row]]
 
-    low, high = (means[nodes] + np.einsum("iak,k->ia", pair, table.weights)).T
+    # The effect is interpolated between those two, to where it gives the filled series' estimate.
+    low, high = (means[nodes] + np.einsum("iak,k->ia", pair, distribution.weights)).T
     rise = np.maximum(high - low, 1e-9)
     # The nodes of crowded gaps were chosen as if they lay apart, so α may lie beyond them.
     reach = np.where(nodes == [0, len(_ALPHAS) - 1], [0, 1], [-1, 2]).T
-    share = ((rough - low) / rise).clip(*reach)[:, None]
+    share = ((uncorrected - low) / rise).clip(*reach)[:, None]
     effect = pair[:, 0] + share * (pair[:, 1] - pair[:, 0])
     gain = np.maximum(1, np.diff(means)[below] / rise)
     # Any fill smooths away periods of two or three steps.
     largest = abs(effect[:, scales >= min(4, scales[-1])]).max(axis=1)
     sound = (gain < _MOST_GAIN) & (largest < np.log(_MOST_CORRECTION))
     # A gap that is short beside the scales costs no windows, unless there are very many.
-    within = (
-        numerics.scaling.gaps.GAP_LENGTHS / max(scales[0], _SHORT_GAP) + 2 * total[:, None] ** 2
-    )
+    within = gap_lengths / max(scales[0], _SHORT_GAP) + 2 * total[:, None] ** 2
     kept = 1 - (shares * np.minimum(1, within)).sum(axis=1)
     return np.where(sound[:, None], result * np.exp(-effect), np.nan), gain, kept
 
@@ -88,11 +88,11 @@ def _effect(method: Method, scales: tuple[int, ...], gap: int) -> np.ndarray:
     """The relative change of F² per share of the steps in gaps of one length, as (α, scale)."""
     if gap <= _LONGEST_EXACT:
         return _exact_effect(method, scales, gap)
-    ladder = (*(rung for rung in method.rungs() if rung < scales[-1]), scales[-1])
+    grid = (*(scale for scale in method.standard_scales() if scale < scales[-1]), scales[-1])
     shrunk = np.array(scales) * _LONGEST_EXACT / gap
     # At scales far below its length, a gap takes away all that its steps would have added.
-    known = _exact_effect(method, ladder, _LONGEST_EXACT)
-    return np.array([np.interp(shrunk, [0, *ladder], [-1, *row]) for row in known])
+    known = _exact_effect(method, grid, _LONGEST_EXACT)
+    return np.array([np.interp(shrunk, [0, *grid], [-1, *row]) for row in known])
 
 
 @lru_cache(maxsize=64)

@@ -17,9 +17,9 @@ from xclimmem.core.time.calendars import GREGORIAN, in_years
 from xclimmem.core.time.steps import ANNUAL
 from xclimmem.numerics.scaling.uneven_haar import Samples
 from xclimmem.scaling.calibration.sampling import Setting, sampling
-from xclimmem.scaling.estimators.estimation import LEAST_RUNGS, Group, faults_of
+from xclimmem.scaling.estimators.estimation import LEAST_SCALES, Group, faults_of
 from xclimmem.scaling.estimators.exponent import SCALE, exponents, outputs
-from xclimmem.scaling.estimators.haar_method import LEAST_STEPS, Halves, SampledHalves
+from xclimmem.scaling.estimators.haar_method import LEAST_STEPS, Haar, SampledHaar
 
 Sampled = Literal["means", "points"]
 
@@ -35,7 +35,7 @@ _MOST_MISSING = 0.1
 def uneven_exponent(
     x: xr.DataArray,
     dim: str,
-    method: Halves,
+    method: Haar,
     scales: Sequence[float] | np.ndarray | None,
     sampled: Sampled | None,
     confidence: float,
@@ -45,10 +45,10 @@ def uneven_exponent(
     confidence = as_probability(confidence, "confidence", 0.95)
     times, ranks = np.unique(in_years(x[dim]), return_inverse=True)
     sampled = sampled or _likely_sampled(np.diff(times))
-    chosen = _ladder(times, method) if scales is None else _as_years(scales, times)
-    if len(chosen) < LEAST_RUNGS and scales is None:
+    chosen = _default_scales(times, method) if scales is None else _as_years(scales, times)
+    if len(chosen) < LEAST_SCALES and scales is None:
         raise ValueError(
-            f"{len(times)} samples at these times span fewer than {LEAST_RUNGS} scales, which "
+            f"{len(times)} samples at these times span fewer than {LEAST_SCALES} scales, which "
             "takes about 50.\nUse a longer record."
         )
     options = _Options(tuple(chosen), scales is None, sampled, method, bool(deseasonalize))
@@ -75,9 +75,9 @@ def uneven_exponent(
 @dataclass(frozen=True)
 class _Options:
     scales: tuple[float, ...]
-    ladder: bool
+    scales_are_default: bool
     sampled: Sampled
-    method: Halves
+    method: Haar
     deseasonalize: bool
 
 
@@ -93,11 +93,13 @@ class _Measure:
         for taken, rows in _by_samples(batch):
             if (setting := _setting(self.times[taken].tobytes(), self.options)) is None:
                 continue
-            assert isinstance(setting.method, SampledHalves)
-            samples, table = setting.method.samples, sampling(setting)
+            assert isinstance(setting.method, SampledHaar)
+            samples, distribution = setting.method.samples, sampling(setting)
             haar = samples.fluctuation(batch.values[rows][:, taken])
-            spread = np.sqrt(taken.sum() / batch.n_valid[rows])
-            group = Group.of(rows, table, haar * setting.scales, spread, np.ones(len(rows)))
+            error_factor = np.sqrt(taken.sum() / batch.n_valid[rows])
+            group = Group.of(
+                rows, distribution, haar * setting.scales, error_factor, np.ones(len(rows))
+            )
             faults = faults_of(batch, group, self.times)
             alpha = np.where(faults, np.nan, _unbiased(group))
             cautions = group.cautions & ~int(Flag.NON_STATIONARY)
@@ -116,10 +118,12 @@ class _Measure:
 
 def _unbiased(group: Group) -> np.ndarray:
     """The slopes, less the bias that sampling gives them, which can be well beyond their error."""
-    table = group.sampling.either_kind
-    white = table.expected(np.array(0.5))
+    distribution = group.distribution.arfima_or_fgn
+    white = distribution.expected(np.array(0.5))
     # Sparse points make all weaker memory look white, so no correction could tell it apart.
-    return np.where(group.alpha > white, table.unbiased(group.alpha), group.alpha + 0.5 - white)
+    return np.where(
+        group.alpha > white, distribution.unbiased(group.alpha), group.alpha + 0.5 - white
+    )
 
 
 def _by_samples(batch: Batch) -> list[tuple[np.ndarray, np.ndarray]]:
@@ -138,15 +142,15 @@ def _by_samples(batch: Batch) -> list[tuple[np.ndarray, np.ndarray]]:
 def _setting(stamps: bytes, options: _Options) -> Setting | None:
     """What to simulate for samples at these times; None if they resolve too few of the scales."""
     times, scales = np.frombuffer(stamps), np.array(options.scales)
-    if options.ladder:
-        scales = np.intersect1d(scales, _ladder(times, options.method))
+    if options.scales_are_default:
+        scales = np.intersect1d(scales, _default_scales(times, options.method))
     step = _fine_step(times, options.sampled)
     samples = Samples(times, scales, options.method.detrend, options.deseasonalize)
     counts = np.array([windows.shape[1] for windows in samples.windows])
     scales = scales[(counts >= _LEAST_WINDOWS) & (scales >= 2 * step)]
-    if len(scales) < (LEAST_RUNGS if options.ladder else 2):
+    if len(scales) < (LEAST_SCALES if options.scales_are_default else 2):
         return None
-    method = SampledHalves(
+    method = SampledHaar(
         samples=replace(samples, scales=scales), step=step, points=options.sampled == "points"
     )
     in_steps = tuple(np.rint(scales / step).astype(int).tolist())
@@ -173,7 +177,7 @@ def _fine_step(times: np.ndarray, sampled: Sampled) -> float:
     return max(step, np.ptp(times) / _MOST_FINE_STEPS)
 
 
-def _ladder(times: np.ndarray, method: Halves) -> np.ndarray:
+def _default_scales(times: np.ndarray, method: Haar) -> np.ndarray:
     least, most = LEAST_STEPS * np.median(np.diff(times)), np.ptp(times) / method.least_windows
     return 2 ** (np.arange(np.ceil(4 * np.log2(least)), np.floor(4 * np.log2(most)) + 1) / 4)
 

@@ -8,7 +8,9 @@ import xarray as xr
 from xclimmem.core.series import Batch, Deseasonalize, Source, clean, remove_cycle, screen
 from xclimmem.core.status import FATAL, Flag, flag_where
 from xclimmem.core.time.axis import Period, TimeAxis, as_period
+from xclimmem.numerics.sharing import distinct
 
+# What a pair without a result reports: why it has none, and no cautions.
 _REASONS = int(FATAL | Flag.FILL_VALUES)
 
 
@@ -65,26 +67,20 @@ class Pairs(NamedTuple):
             batch.reject(constant, Flag.CONSTANT)
             return batch
 
-        first, partner = _runs(other.view(f"u{other.itemsize}"))
+        first, partner = distinct(other)
         alone = clean(other[first], cleaning.grid, source=cleaning.their_source)
         absent = np.isnan(screened) | np.isnan(alone.values)[partner]
         screened[absent] = np.nan
-        first, index = _runs(absent, partner[:, None])
+        first, index = distinct(absent, partner[:, None])
         theirs = np.where(absent[first], np.nan, alone.values[partner[first]])
         ours = cleaned(screened, cleaning.ours)
         return cls(ours, cleaned(theirs, cleaning.theirs), index, alone.status[partner])
 
     def status(self, usable: np.ndarray, flags: np.ndarray, their_flags: np.ndarray) -> np.ndarray:
-        """Join what a method found on either side. ``usable`` marks our series that began so."""
+        """Join a method's flags of both sides. ``usable`` marks our series before pairing."""
         theirs = (self.theirs.status | their_flags)[self.partner]
         found = (self.ours.status | flags | (theirs & int(FATAL))) & ~int(Flag.ALL_MISSING)
         found |= flag_where(self.ours.n_valid == 0, Flag.TOO_SHORT)
         both = usable & (self.their_status & int(FATAL) == 0)
-        status = both * found | (self.their_status & _REASONS)
+        status = np.where(both, found, 0) | (self.their_status & _REASONS)
         return np.where(status & int(FATAL), status & _REASONS, status)
-
-
-def _runs(*arrays: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Which rows differ from the one before, and for each row the number of its run."""
-    first = np.r_[True, np.any([(a[1:] != a[:-1]).any(axis=1) for a in arrays], axis=0)]
-    return first, np.cumsum(first) - 1

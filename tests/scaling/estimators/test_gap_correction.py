@@ -6,8 +6,8 @@ import pytest
 from validation.scores import share
 from validation.synthetic import arfima, runs
 from xclimmem import Flag
-from xclimmem.scaling.estimators.dfa import Detrended
-from xclimmem.scaling.estimators.gaps import _effect, _exact_effect
+from xclimmem.scaling.estimators.dfa import DFA
+from xclimmem.scaling.estimators.gap_correction import _effect, _exact_effect
 
 STEPS = np.arange(600)
 RANDOM = np.random.default_rng(0).random((300, 600))
@@ -44,6 +44,6 @@ def test_a_result_that_would_be_mostly_correction_is_refused(every, refused):
 
 
 def test_a_long_gap_acts_as_a_shorter_one_does_on_shorter_scales():
-    method, scales = Detrended(), (10, 40, 80, 160, 320)
+    method, scales = DFA(), (10, 40, 80, 160, 320)
     stretched, exact = _effect(method, scales, 64), _exact_effect(method, scales, 64)
     np.testing.assert_allclose(stretched[2:7], exact[2:7], rtol=0.1, atol=0.1)
