@@ -53,3 +53,19 @@ def test_even_a_pure_tone_gets_a_stationary_fit(method, period):
     assert (abs(partial) < 1).all()
     draws = np.random.default_rng(0).standard_normal((1000, 307))
     assert run(np.tile(partial, (1000, 1)), draws)[:, -1].std() == pytest.approx(1, abs=0.08)
+
+
+def test_the_order_kept_is_that_of_least_bic():
+    series, orders = np.array([process([0.3, 0.2], 100, seed) for seed in range(30)]), np.arange(6)
+    every = fit(series, lags=5, method="burg", select=False)
+    variances = np.column_stack([np.ones(30), np.cumprod(1 - every**2, axis=1)])
+    expected = (100 * np.log(variances) + orders * np.log(100)).argmin(axis=1)
+    found = fit(series, lags=5, method="burg", select=True)
+    np.testing.assert_array_equal(np.count_nonzero(found, axis=1), expected)
+
+
+def test_no_lag_is_fitted_to_rounding_errors():
+    tone = np.cos(2 * np.pi * np.arange(850) / 170)
+    partial = fit(tone, lags=10, method="burg", select=False)
+    unexplained = np.cumprod(1 - partial**2)
+    assert np.count_nonzero(partial) == 1 + np.argmax(unexplained <= 1e-11) < 10

@@ -50,3 +50,26 @@ def test_a_series_without_noise_or_values_has_no_variance():
     assert np.isnan(noise.innovations(values + 1)).all()
     noise.fill(values, np.zeros(2, int), variance := np.zeros(values.shape))
     assert not values.any() and not variance.any()
+
+
+@pytest.mark.parametrize("own", ["values", "variances", "gaps", "start"])
+def test_a_row_is_filtered_alike_alone_and_after_a_similar_row(own):
+    values = np.random.default_rng(0).normal(size=(2, 40))
+    variances, start = np.ones((2, 5)), np.zeros(2, int)
+    values[:, 30:] = values[:, 12] = np.nan
+    if own == "variances":
+        variances[1, 0] = 5
+    elif own == "gaps":
+        values[1, 28] = np.nan
+    elif own == "start":
+        start[1] = 25
+    alone = values[1:].copy()
+    DampedSum(POLES, variances[1:]).fill(alone, start[1:])
+    DampedSum(POLES, variances).fill(values, start)
+    np.testing.assert_array_equal(values[1:], alone)
+
+
+def test_red_noise_decays_from_its_last_value_however_small():
+    values = np.r_[3e-30, 1e-30, np.full(20, np.nan)][None]
+    DampedSum(np.array([0.6 + 0j]), np.array([[1e-60]])).fill(values, np.zeros(1, int))
+    np.testing.assert_allclose(values[0, 1:], 1e-30 * 0.6 ** np.arange(21))

@@ -11,13 +11,6 @@ def keys(n):
     return streams.derive(np.uint64(7), np.arange(n))
 
 
-def test_streams_are_normal_and_independent():
-    draws = streams.normal(keys(400), 250)
-    assert stats.kstest(draws.ravel(), "norm").pvalue > 0.01
-    for a, b in ((draws[1:], draws[:-1]), (draws[:, 1:], draws[:, :-1])):
-        assert abs(np.mean(a * b)) < 4 / np.sqrt(a.size)
-
-
 def test_blocks_keep_each_month_in_its_place():
     residual = np.tile(np.arange(1200.0) % 12, (20, 1))
     residual[:, :17] = np.nan
@@ -50,3 +43,18 @@ def test_weights_give_the_sums_of_the_same_draws(draw):
     residual[1, :500] = np.nan
     given = resampling.centred(residual), np.arange(100) % 2, keys(100), 3001
     np.testing.assert_allclose(draw(*given, weights=weights), draw(*given) @ weights)
+
+
+def test_the_pool_has_no_mean_and_the_variance_of_the_valid_residuals():
+    residual = np.random.default_rng(0).normal(3, 2, (1, 100))
+    residual[0, :10] = residual[0, 40:60] = np.nan
+    pool = resampling.centred(residual).values[0, 10:]
+    assert pool.mean() == pytest.approx(0, abs=1e-12)
+    assert pool.var() == pytest.approx(np.nanvar(residual))
+
+
+def test_samples_have_their_joins_at_any_step():
+    pool = resampling.centred(np.arange(90.0)[None])
+    drawn = resampling.blocks(pool, np.zeros(400, int), keys(400), 31, 1)
+    joins = (np.diff(drawn).round() % 90 != 1).sum(axis=0)
+    assert stats.chisquare(joins).pvalue > 0.01

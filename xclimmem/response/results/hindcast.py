@@ -113,29 +113,32 @@ def hindcast(
     means = dict.fromkeys(PREDICTORS, ranged["mean"] * np.nan) | {"fism": ranged["mean"]}
     means |= rivals.regressions(scenario, truth.weights)
     for name, options in _rival_fits(forcing, train, kernel).items():
-        # The call is sound, as the first fit shows, but the years may be too few for a rival.
+        # The first fit has checked the arguments, so an error means too few years for this rival.
         with suppress(ValueError):
             rival = fitted(**_with_order(options, past, dim)).drop_vars(SERIES)
             means[name] = rivals.line_mean(driven(rival), truth.weights)
-    if (learned := own if has_prior(own) else _under_shipped_prior(fitted, kernel)) is not None:
-        given = priors.require_prior(
-            prior if isinstance(prior, xr.Dataset) else priors.shipped(kernel)
-        )
-        local = global_record is not None
-        means |= rivals.baselines(
-            scenario if learned is own else driven(learned), truth.weights, given, x, local
+    learned = own if has_prior(own) else _under_shipped_prior(fitted, kernel)
+    if learned is not None:
+        given = prior if isinstance(prior, xr.Dataset) else priors.shipped(kernel)
+        means |= rivals.from_prior(
+            scenario if learned is own else driven(learned),
+            truth.weights,
+            priors.require_prior(given),
+            x,
+            local=global_record is not None,
         )
 
-    each = [mean.variable + truth.level.variable for mean in means.values()]
-    predicted = xr.Variable.concat([v.transpose(*each[0].dims) for v in each], "predictor")
-    predicted, reach = predicted.transpose(..., "predictor"), z * ranged.spread.variable
+    levelled = {name: mean.variable + truth.level.variable for name, mean in means.items()}
+    central, half_width = levelled["fism"], z * ranged.spread.variable
+    each = [mean.transpose(*central.dims) for mean in levelled.values()]
+    predicted = xr.Variable.concat(each, "predictor").transpose(..., "predictor")
     above = partial(difference, like=x, baseline=PREINDUSTRIAL)
     variables = {
         "true": (truth.true.variable, above("true warming above 1850–1900")),
         "predicted": (predicted, above("predicted warming above 1850–1900")),
         "error": (predicted - truth.true.variable, difference("predicted less true warming", x)),
-        "lower": (each[0] - reach, above("lower end of the predicted warming")),
-        "upper": (each[0] + reach, above("upper end of the predicted warming")),
+        "lower": (central - half_width, above("lower end of the predicted warming")),
+        "upper": (central + half_width, above("upper end of the predicted warming")),
         "status": (truth.status.variable, truth.status.attrs),
     }
     cite = papers(kind_of(own), own.attrs["fitting"])
@@ -176,7 +179,7 @@ def _rival_fits(forcing: Forcing, train: Period, kernel: str) -> dict[str, dict[
 
 
 def _with_order(options: dict[str, Any], past: xr.DataArray, dim: str) -> dict[str, Any]:
-    """Hand a fit the q that it would measure, which spares it the work of q's error."""
+    """Add the q that the fit would measure. Given q, it skips q's error, which is not needed."""
     preset = preset_named(options.get("preset"))
     order = kernel_named(options.get("kernel", preset.kernel)).parameters.get("q")
     if order is None or order.default is not None:
@@ -244,6 +247,7 @@ def _measure(
         return weights
 
     weights, reference = mean_weights(anomaly, test), mean_weights(anomaly, PREINDUSTRIAL)
+    # A record without 1850–1900 is measured from its training years instead.
     late = ~has_level
     reference[late] = mean_weights(warming[late], (PREINDUSTRIAL[0], grid.span[1]))
     noise_weights = weights - reference

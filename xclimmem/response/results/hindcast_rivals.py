@@ -26,13 +26,13 @@ _TREND_YEARS = 34
 _RARE = 0.1
 
 
-def baselines(
+def from_prior(
     scenario: Scenario, weights: xr.DataArray, prior: xr.Dataset, x: xr.DataArray, local: bool
 ) -> dict[str, xr.DataArray]:
     """The prior's mean of a sum of the forced path, and the same given the record's last trend."""
     model = scenario.model
     found = scenario.apply(
-        partial(_baselines, mean=prior.coefficient.values, covariance=prior.covariance.values),
+        partial(_from_prior, mean=prior.coefficient.values, covariance=prior.covariance.values),
         weights,
         scenario.record("warming"),
         populations_of(prior, x, local),
@@ -57,7 +57,7 @@ def line_mean(scenario: Scenario, weights: xr.DataArray) -> xr.DataArray:
 
 
 def regressions(scenario: Scenario, weights: xr.DataArray) -> dict[str, xr.DataArray]:
-    """That sum from regressions of the record on the forcing, as it is and through two boxes."""
+    """A sum of the forced path from regressions on the forcing, as it is and through two boxes."""
     model, grid = scenario.model, scenario.grid
     reader = Reader(model.drop_dims(COMPONENT, errors="ignore"), grid, grid.size, "the test", str)
     found = apply(
@@ -107,7 +107,7 @@ def _regressions(
     return {name: np.where(known.any(axis=1), r, np.nan) for name, r in results.items()}
 
 
-def _baselines(
+def _from_prior(
     posterior: Posterior,
     weights: np.ndarray,
     warming: np.ndarray,
