@@ -10,7 +10,7 @@ import xarray as xr
 
 from xclimmem.cli.tables import numbers_of
 from xclimmem.plot.canvas import BLUE, facets, label
-from xclimmem.prepare.spatial import horizontal
+from xclimmem.prepare.areas import horizontal
 
 SUFFIXES = (".png", ".pdf", ".svg")
 _MOST_PANELS = 12

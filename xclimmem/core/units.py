@@ -22,7 +22,7 @@ FORCING = "W m-2"
 ZERO_CELSIUS = 273.15
 # Each scale's degree in kelvin, and its reading where water freezes.
 _SCALES = {"K": (1.0, ZERO_CELSIUS), "degC": (1.0, 0.0), "degF": (5 / 9, 32.0)}
-# Readings from 98 up that look like markers and may be true, such as 99.9 °F and 327.67 K.
+# Beyond ±98, only readings in these ranges can be true, such as 99.9 °F and 327.67 K.
 _PLAUSIBLE = {"K": (100, 400), "degC": (0, 0), "degF": (98, 135)}
 
 
@@ -52,7 +52,7 @@ def convert_temperature(x: xr.DataArray, to: str, *, fraction: float = 1.0) -> x
     A ``fraction`` of 0.1 gives tenths of those degrees. Markers of missing values stay as they are,
     so that they can still be found.
     """
-    scale, units = _scaled(x)
+    scale, units = _scale_and_units(x)
     if units not in TEMPERATURES:
         raise ValueError(f"the units {units!r} are not those of a temperature, such as {to!r}.")
     (degree, freezing), (new_degree, new_freezing) = _SCALES[units], _SCALES[to]
@@ -62,8 +62,8 @@ def convert_temperature(x: xr.DataArray, to: str, *, fraction: float = 1.0) -> x
     if (factor, offset) == (1, 0):
         return x.assign_attrs(units=to)
     declared, attrs = Declared.of(x), undeclared(x.attrs) | {"units": to}
-    if declared[:2] != Declared()[:2]:
-        attrs["valid_range"] = [factor * limit + offset for limit in declared[:2]]
+    if (limits := (declared.low, declared.high)) != (-np.inf, np.inf):
+        attrs["valid_range"] = [factor * limit + offset for limit in limits]
     if declared.markers:
         attrs["missing_value"] = [v for m in declared.markers for v in (m, factor * m + offset)]
     convert = partial(_converted, factor=factor, offset=offset, scale=scale, units=units)
@@ -74,7 +74,7 @@ def convert_temperature(x: xr.DataArray, to: str, *, fraction: float = 1.0) -> x
 
 def without_fahrenheit(x: xr.DataArray) -> xr.DataArray:
     """``x`` in degrees the size of a kelvin, if it is in °F or in tenths. Anything else stays."""
-    scale, units = _scaled(x)
+    scale, units = _scale_and_units(x)
     if units == "degF" or scale != 1:
         return convert_temperature(x, "K" if units == "K" else "degC")
     return x
@@ -82,14 +82,14 @@ def without_fahrenheit(x: xr.DataArray) -> xr.DataArray:
 
 def in_degrees_of(x: xr.DataArray, like: xr.DataArray) -> xr.DataArray:
     """``x`` in degrees of the same size as those of ``like``, if both are temperatures."""
-    (scale, own), (fraction, wanted) = _scaled(x), _scaled(like)
+    (scale, own), (fraction, wanted) = _scale_and_units(x), _scale_and_units(like)
     if not {own, wanted} <= set(TEMPERATURES):
         return x
     to = wanted if "degF" in (own, wanted) else own
     return x if (scale, own) == (fraction, to) else convert_temperature(x, to, fraction=fraction)
 
 
-def _scaled(x: xr.DataArray) -> tuple[float, str]:
+def _scale_and_units(x: xr.DataArray) -> tuple[float, str]:
     """The units of ``x``, with the factor of a temperature such as ``"0.1 degC"`` apart."""
     units = cf_units(x.attrs.get("units", ""))
     found = re.fullmatch(r"(0?\.0*1|1e-\d) ?(.+)", units)
@@ -101,8 +101,13 @@ def _scaled(x: xr.DataArray) -> tuple[float, str]:
 def _converted(
     values: np.ndarray, *, factor: float, offset: float, scale: float, units: str
 ) -> np.ndarray:
+    """Convert the values, but not the markers among readings that no thermometer gives."""
     result, reading = np.asarray(values * factor + offset), values * scale
     low, high = _PLAUSIBLE[units]
-    odd = (abs(reading) > 98) & ((reading < low) | (reading > high) | (abs(reading - 99.99) < 1e-4))
-    result[odd] = np.where(is_suspect(values[odd]), values[odd], result[odd])
+    implausible = (abs(reading) > 98) & (
+        (reading < low) | (reading > high) | (abs(reading - 99.99) < 1e-4)
+    )
+    result[implausible] = np.where(
+        is_suspect(values[implausible]), values[implausible], result[implausible]
+    )
     return result

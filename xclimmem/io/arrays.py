@@ -12,7 +12,7 @@ import xarray as xr
 from xclimmem.core.declared import Declared, undeclared
 from xclimmem.core.formats import kind_of
 from xclimmem.core.names import all_bounds, time_dim
-from xclimmem.io import axes, classic
+from xclimmem.io import axes, netcdf3
 
 # GFDL's record of each mean's interval.
 _BOOKKEEPING = re.compile(r"average_(T1|T2|DT)")
@@ -35,11 +35,11 @@ def netcdf(address: str, storage_options: dict[str, Any], epoch: float | None = 
     if local:
         source = path = str(fsspec.core.strip_protocol(address))
         with Path(path).open("rb") as file:
-            classic.refuse_cut(file)
+            netcdf3.refuse_truncated(file)
     else:
         with fsspec.open(address, expand=False, **storage_options) as file:
             content = file.read()
-        classic.refuse_cut(io.BytesIO(content))
+        netcdf3.refuse_truncated(io.BytesIO(content))
         source = memoryview(content)
     try:
         chunks = "auto" if local else None
@@ -47,7 +47,7 @@ def netcdf(address: str, storage_options: dict[str, Any], epoch: float | None = 
     except (FileNotFoundError, PermissionError):
         raise
     except OSError as error:
-        raise classic.not_whole(str(error.strerror)) from error
+        raise netcdf3.incomplete(str(error.strerror)) from error
     if not local:
         # A file that is open on a buffer cannot be sent to a cluster, but its values can.
         with raw:

@@ -7,15 +7,17 @@ import numpy as np
 import xarray as xr
 
 from xclimmem.core.names import bounds_name, edges
+from xclimmem.core.time.ages import epoch_of
 from xclimmem.core.time.stamps import mid_month
-from xclimmem.io import ages
+from xclimmem.io.ages import as_years
 from xclimmem.io.tables.spelling import month_number
 
 _CALENDARS = {"360": "360_day", "365": "365_day", "366": "366_day"}
 _ABSOLUTE_DAYS = re.compile(r"(?i)day as %Y%m%d|yyyymmdd(\.\w+)?$")
 _ABSOLUTE_MONTHS = re.compile(r"(?i)month as %Y%m|yyyymm$")
 _COUNTED = re.compile(
-    r"(?i)(?:common_)?(year|month)s? since (-?\d+)(?:-(\d+)(?:-(\d+)(?:[T ]+(\d+))?)?)?"
+    r"(?i)(?:common_)?(?P<unit>year|month)s? since "
+    r"(?P<year>-?\d+)(?:-(?P<month>\d+)(?:-(?P<day>\d+)(?:[T ]+(?P<hour>\d+))?)?)?"
 )
 _LOOSE = re.compile(r"(?i)(years|months) (?:since|after|from) (?:([a-z]+)\W+)?(\d{4}(?:-.*)?)")
 
@@ -45,8 +47,8 @@ def decodable(raw: xr.Dataset, dim: str, epoch: float | None) -> xr.Dataset:
         elapsed = stamps if pairs is None else pairs.values.mean(axis=1)
         time = _counted(elapsed.astype(float), count, attrs.get("calendar") == "360_day")
     elif _counts_back(units, long_name := str(attrs.get("long_name", dim)), epoch):
-        described = units if ages.epoch_of(units) else f"{long_name} {units}"
-        time = ages.as_years(stamps, described.strip(), epoch)
+        described = units if epoch_of(units) else f"{long_name} {units}"
+        time = as_years(stamps, described.strip(), epoch)
     else:
         return raw
     name = dim if "time" in raw.variables else "time"
@@ -121,14 +123,16 @@ def _days_since(raw: xr.Dataset, names: list[str]) -> xr.Dataset:
 
 
 def _counted(elapsed: np.ndarray, count: re.Match[str], even_months: bool) -> np.ndarray:
-    """The months or years in which counts of them fall, from any day of a month."""
-    year, month, day, hour = int(count[2]), *(int(count[i] or i < 5) for i in (3, 4, 5))
+    """The months or years of an axis in units such as "months since 1850-01-15"."""
+    year, month, day = int(count["year"]), int(count["month"] or 1), int(count["day"] or 1)
+    hour = int(count["hour"] or 0)
+    # The calendar repeats after 400 years, and Python's has no year 0.
     length = 30 if even_months else calendar.monthrange(2000 + year % 400, month)[1]
-    elapsed = elapsed * (12 if count[1].lower() == "year" else 1)
+    elapsed = elapsed * (12 if count["unit"].lower() == "year" else 1)
     # Rounded counts, such as 0.083 years, mean whole months.
     elapsed = np.where(abs(elapsed - np.rint(elapsed)) < 0.05, np.rint(elapsed), elapsed)
-    into = min((day - 1 + hour / 24) / length, 0.999)
-    months = np.floor(year * 12 + month - 1 + into + elapsed).astype(int)
+    part_of_month = min((day - 1 + hour / 24) / length, 0.999)
+    months = np.floor(year * 12 + month - 1 + part_of_month + elapsed).astype(int)
     annual = months.size > 1 and np.abs(np.diff(months)).min() >= 11
     return months // 12 if annual else mid_month(months // 12, months % 12 + 1)
 
@@ -139,7 +143,7 @@ def _counts_back(units: str, long_name: str, epoch: float | None) -> bool:
     aged = re.match(r"(?i)age\b", long_name) and not re.search(
         r"\b(CE|AD)\b", f"{long_name} {units}"
     )
-    return bool(aged or epoch is not None or ages.epoch_of(f"{long_name} {units}"))
+    return bool(aged or epoch is not None or epoch_of(f"{long_name} {units}"))
 
 
 def obey_bounds(dataset: xr.Dataset, dim: str) -> xr.Dataset:

@@ -40,8 +40,8 @@ def fill(panel: Any, places: Places, values: np.ndarray, colours: "ScalarMappabl
             np.union1d(e, np.arange(np.ceil(e[0]), e[-1], 3)) if len(e) < 100 else e
             for e in (north, east)
         )
-        rows = places.latitude.holding((north[1:] + north[:-1]) / 2)
-        columns = places.longitude.holding((east[1:] + east[:-1]) / 2, 360)
+        rows = places.latitude.index_of((north[1:] + north[:-1]) / 2)
+        columns = places.longitude.index_of((east[1:] + east[:-1]) / 2)
         mesh = np.pad(values.astype(float), (0, 1), constant_values=np.nan)[np.ix_(rows, columns)]
         panel.pcolormesh(east, north, mesh, rasterized=True, **style)
     elif _are_stations(places):

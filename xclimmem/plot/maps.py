@@ -178,7 +178,9 @@ def _colours(
     if levels is None:
         areas = field.notnull().astype(float)
         if isinstance(places, Boxes):
-            areas = areas * xr.Variable(places.dims[0], np.ptp(places.latitude.sines(), axis=0))
+            areas = areas * xr.Variable(
+                places.dims[0], np.ptp(places.latitude.equal_area(), axis=0)
+            )
         values, weights = field.fillna(0).values.ravel(), areas.values.ravel()
         low, high = np.percentile(values, [1, 99], weights=weights, method="inverted_cdf")
         # A few cells that cool do not make a map of warming two-sided.

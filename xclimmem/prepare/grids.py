@@ -9,8 +9,14 @@ import numpy as np
 import xarray as xr
 
 from xclimmem.core.containers import read_coordinate
+from xclimmem.prepare.areas import (
+    cell_edges,
+    equal_area_latitude,
+    horizontal,
+    in_degrees,
+    longitude_span,
+)
 from xclimmem.prepare.rectilinear import rectilinear
-from xclimmem.prepare.spatial import cell_edges, horizontal, in_degrees
 
 if TYPE_CHECKING:
     from scipy.spatial import KDTree
@@ -22,16 +28,16 @@ class Span(NamedTuple):
     low: np.ndarray
     high: np.ndarray
 
-    def sines(self) -> "Span":
-        """Between these, a band of latitude has the length that its area is proportional to."""
-        return Span(np.sin(np.deg2rad(self.low)), np.sin(np.deg2rad(self.high)))
+    def equal_area(self) -> "Span":
+        """Bands of latitude, each with a length that is proportional to its area."""
+        return Span(equal_area_latitude(self.low), equal_area_latitude(self.high))
 
-    def holding(self, points: np.ndarray, period: float = 1e3) -> np.ndarray:
-        """The place of the cell that holds each point, or -1."""
-        inside = (points[:, None] - self.low) % period <= self.high - self.low + 1e-4
+    def index_of(self, degrees: np.ndarray) -> np.ndarray:
+        """The index of the cell that holds each point, or -1."""
+        inside = (degrees[:, None] - self.low) % 360 <= self.high - self.low + 1e-4
         return np.where(inside.any(axis=1), inside.argmax(axis=1), -1)
 
-    def turned(self, degrees: float) -> "Span":
+    def shifted(self, degrees: float) -> "Span":
         return Span(self.low + degrees, self.high + degrees)
 
 
@@ -42,15 +48,9 @@ class Boxes(NamedTuple):
     latitude: Span
     longitude: Span
 
-    def copies(self) -> np.ndarray:
-        """How often each column is there. A grid made for plotting has its first one twice."""
-        centres = ((self.longitude.low + self.longitude.high) / 2).round(4) % 360
-        _, column, counts = np.unique(centres, return_inverse=True, return_counts=True)
-        return counts[column]
-
     def cell_at(self, north: np.ndarray, east: np.ndarray) -> np.ndarray:
         """The number of the cell that holds each point, or -1."""
-        row, column = self.latitude.holding(north), self.longitude.holding(east, 360)
+        row, column = self.latitude.index_of(north), self.longitude.index_of(east)
         return np.where((row < 0) | (column < 0), -1, row * len(self.longitude.low) + column)
 
 
@@ -68,6 +68,7 @@ class Points:
 
     def cell_at(self, north: np.ndarray, east: np.ndarray) -> np.ndarray:
         """The number of the cell nearest to each point, or -1 beyond the grid's rim."""
+        # A cell reaches three quarters of the way to its diagonal neighbour, the eighth nearest.
         reach = self._neighbours[:, 1]
         reach = 0.75 * np.maximum(reach, np.median(reach))
         distance, found = self._tree.query(
@@ -78,7 +79,7 @@ class Points:
 
     @cached_property
     def _placed(self) -> np.ndarray:
-        """Ocean models leave the positions of some land cells blank."""
+        """The cells that have a position. Ocean models leave it blank on some land."""
         return np.flatnonzero((abs(self.latitude) <= 90.01) & (abs(self.longitude) <= 720))
 
     @cached_property
@@ -110,7 +111,8 @@ def cells_of(x: xr.DataArray | xr.Dataset, field: xr.DataArray | None = None) ->
         return _boxes(grid, axes)
     plain = rectilinear(grid.assign(cells=north)) if north.ndim == east.ndim == 2 else None
     if plain is not None and plain.variables[axes["latitude"]].ndim == 1:
-        # xMIP spreads the coordinates of a regular grid over both dimensions.
+        # xMIP spreads the coordinates of a regular grid over both dimensions. The field still has
+        # the old dimensions, so name the one along which each coordinate varies.
         own = {
             name: next(
                 d for d in v.dims if np.ptp(read_coordinate(v), axis=v.get_axis_num(d)).max() > 1e-6
@@ -133,20 +135,14 @@ def _boxes(grid: xr.Dataset, axes: dict[str, Hashable]) -> Boxes:
     if given.values.max() > 90.01:
         raise _no_latitudes(axes["latitude"])
     grid = in_degrees(grid, axes)
-
-    def span(axis: str) -> Span:
-        first, second = map(read_coordinate, cell_edges(grid, axes[axis]))
-        return Span(np.minimum(first, second), np.maximum(first, second))
-
-    (south, north), (west, east) = span("latitude"), span("longitude")
-    # The bounds of a cell across the seam may be written as 359 and 1.
-    across = (east - west > 180) & (east - west < 360)
-    west, east = np.where(across, east, west), np.where(across, west + 360, east)
-    return Boxes(
-        tuple(grid.variables[name].dims[0] for name in axes.values()),
-        Span(south.clip(-90, 90), north.clip(-90, 90)),
-        Span(west % 360, west % 360 + east - west),
+    parallels, meridians = (
+        [edge.copy(data=read_coordinate(edge)) for edge in cell_edges(grid, axes[axis])]
+        for axis in ("latitude", "longitude")
     )
+    south, north = np.sort(parallels, axis=0).clip(-90, 90)
+    west, width = (part.values for part in longitude_span(*meridians))
+    dims = tuple(grid.variables[name].dims[0] for name in axes.values())
+    return Boxes(dims, Span(south, north), Span(west, west + width))
 
 
 def _no_latitudes(name: Hashable) -> ValueError:

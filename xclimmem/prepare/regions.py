@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from xclimmem.prepare.areas import equal_area_latitude
 from xclimmem.prepare.grids import Boxes, Points, Span
 
 if TYPE_CHECKING:
@@ -40,6 +41,7 @@ def holds(outline: Any, north: np.ndarray, east: np.ndarray) -> np.ndarray:
     shapely.prepare(outline)
     west = outline.bounds[0]
     with np.errstate(invalid="ignore"):
+        # Moving each point a little to the north-east takes it off the borders.
         nudged = np.where(north < 90, north + 1e-9, north - 1e-9)
         return shapely.contains_xy(outline, (east + 1e-9 - west) % 360 + west, nudged)
 
@@ -50,13 +52,13 @@ def _covered(cells: Boxes, outline: Any) -> np.ndarray:
 
     # Slanting sides are straight in degrees, and so curved on that plane.
     flat = shapely.transform(
-        shapely.segmentize(outline, 0.5), lambda xy: np.c_[xy[:, 0], np.sin(np.deg2rad(xy[:, 1]))]
+        shapely.segmentize(outline, 0.5), lambda xy: np.c_[xy[:, 0], equal_area_latitude(xy[:, 1])]
     )
-    north = cells.latitude.sines()
+    north = cells.latitude.equal_area()
     found = np.zeros((len(north.low), len(cells.longitude.low)))
     for part in shapely.get_parts(shapely.make_valid(shapely.simplify(flat, 1e-9))):
         for turn in (-720, -360, 0, 360) if part.area else ():
-            _add_part(found, north, cells.longitude.turned(turn), part)
+            _add_part(found, north, cells.longitude.shifted(turn), part)
     return found
 
 
@@ -88,9 +90,12 @@ def _area_west_of(meridians: np.ndarray, shape: Any, floor: float) -> np.ndarray
             run = np.diff(x)
             along = ((meridians[:, None] - x[:-1]) / np.where(run, run, 1)).clip(0, 1)
             west = np.where(run > 0, _under(y[:-1], y[1:], along), _under(y[1:], y[:-1], 1 - along))
-            areas += (west @ run) * (-1 if ring.is_ccw == (number == 0) else 1)
+            # The sum is positive for a clockwise ring. Rings after the first are holes.
+            sign = (-1 if ring.is_ccw else 1) * (1 if number == 0 else -1)
+            areas += sign * (west @ run)
     return areas
 
 
 def _under(start: np.ndarray, end: np.ndarray, fraction: np.ndarray) -> np.ndarray:
+    """The area under the first ``fraction`` of a side of unit run, from its ends' heights."""
     return fraction * (start + fraction * (end - start) / 2)

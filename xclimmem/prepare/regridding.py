@@ -17,8 +17,9 @@ from xclimmem.core.metadata import describe
 from xclimmem.core.missing import without_markers
 from xclimmem.core.names import all_bounds
 from xclimmem.core.options import option
+from xclimmem.prepare.areas import AREAS, column_copies, equal_area_latitude
 from xclimmem.prepare.grids import Boxes, Points, Span, cells_of
-from xclimmem.prepare.spatial import AREAS, off_grid
+from xclimmem.prepare.spatial import off_grid
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -26,9 +27,9 @@ if TYPE_CHECKING:
 FINEST = 0.1
 # Maps are summed a few at a time, so that they stay in the processor's cache.
 _AT_ONCE = 2**18
-_MOST_PROBES = 4 * 10**6
-# A matrix stays known for as long as some lazy result holds it.
-_IN_USE: "WeakValueDictionary[tuple, csr_array]" = WeakValueDictionary()
+_MOST_SAMPLES = 4 * 10**6
+# A matrix stays cached for as long as some lazy result holds it.
+_CACHED_OVERLAPS: "WeakValueDictionary[tuple, csr_array]" = WeakValueDictionary()
 
 
 def regrid(x: Labelled, grid: float) -> Labelled:
@@ -39,7 +40,7 @@ def regrid(x: Labelled, grid: float) -> Labelled:
     """
     target = regular(grid)
     cells = cells_of(x)
-    overlap = _shared_areas(cells, grid)
+    overlap = _cached_overlap(cells, grid)
     coords = {
         name: (
             name,
@@ -135,15 +136,17 @@ def _describes_cells(field: xr.DataArray, whole: xr.Dataset) -> bool:
     return corners or named or field.dtype.kind not in "iuf" or "flag_meanings" in field.attrs
 
 
-def _shared_areas(cells: Boxes | Points, grid: float) -> "csr_array":
-    """The matrix for these cells, of which a run's many files then share one."""
+def _cached_overlap(cells: Boxes | Points, grid: float) -> "csr_array":
+    """The matrix of overlaps for these cells. Files on the same grid share one."""
     positions = [np.asarray(a, float) for a in (cells.latitude, cells.longitude)]
     digest = blake2b(b"".join(f"{a.shape}".encode() + a.tobytes() for a in positions)).digest()
     key = (type(cells), digest, grid)
-    if (found := _IN_USE.get(key)) is None:
+    if (found := _CACHED_OVERLAPS.get(key)) is None:
         target = regular(grid)
-        found = _overlap(cells, target) if isinstance(cells, Boxes) else _probed(cells, target)
-        _IN_USE[key] = found
+        found = (
+            _overlap(cells, target) if isinstance(cells, Boxes) else _sampled_overlap(cells, target)
+        )
+        _CACHED_OVERLAPS[key] = found
     return found
 
 
@@ -156,25 +159,25 @@ def _overlap(source: Boxes, target: Boxes) -> "csr_array":
         # Edges that differ by rounding alone must not let a value leak into the next cell.
         return np.where(lengths > 1e-4 * (old.high - old.low), lengths, 0)
 
-    east = sum(shared(source.longitude.turned(turn), target.longitude) for turn in (-360, 0, 360))
-    north = shared(source.latitude.sines(), target.latitude.sines())
-    return sparse.csr_array(
-        sparse.kron(sparse.csr_array(north), sparse.csr_array(east / source.copies()), "csr")
-    )
+    east = sum(shared(source.longitude.shifted(turn), target.longitude) for turn in (-360, 0, 360))
+    east = east / column_copies((source.longitude.low + source.longitude.high) / 2)
+    north = shared(source.latitude.equal_area(), target.latitude.equal_area())
+    return sparse.csr_array(sparse.kron(sparse.csr_array(north), sparse.csr_array(east), "csr"))
 
 
-def _probed(source: Points, target: Boxes) -> "csr_array":
-    """The same areas where a cell is the ground nearest to its centre, from a lattice of probes."""
+def _sampled_overlap(source: Points, target: Boxes) -> "csr_array":
+    """The overlaps of cells known by their centres: a fine lattice's points go to the nearest."""
     from scipy import sparse
 
     rows, width = len(target.latitude.low), 180 / len(target.latitude.low)
+    # A new cell gets ``fine`` points each way: four across an old cell, if memory allows.
     wanted = max(4, int(np.ceil(4 * width / source.spacing())))
-    fine = max(1, min(wanted, int(np.sqrt(_MOST_PROBES / 2) / rows)))
+    fine = max(1, min(wanted, int(np.sqrt(_MOST_SAMPLES / 2) / rows)))
     north = (np.arange(rows * fine) + 0.5) * width / fine - 90
     east = (np.arange(2 * rows * fine) + 0.5) * width / fine
     row, column = np.divmod(np.arange(len(north) * len(east)), len(east))
     cell = source.cell_at(north[row], east[column])
     row, column, cell = row[cell >= 0], column[cell >= 0], cell[cell >= 0]
     places = (row // fine * 2 * rows + column // fine, cell)
-    areas = np.cos(np.deg2rad(north))[row]
+    areas = np.diff(equal_area_latitude(np.linspace(-90, 90, rows * fine + 1)))[row]
     return sparse.csr_array((areas, places), shape=(2 * rows**2, source.latitude.size))

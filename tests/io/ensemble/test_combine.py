@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 import xclimmem as xm
 from tests.archives import LAT, LON, cmip_run, joined
 from tests.support import no_compute
-from xclimmem.io.ensemble import mosaic
+from xclimmem.io.ensemble import stacking
 
 GRID = (LAT, LON)
 SHORT = (2000, 2004)
@@ -116,7 +116,7 @@ def test_ragged_members_are_padded_and_models_get_one_vote_each():
 
 
 def test_absent_members_take_no_memory_and_no_reading(monkeypatch):
-    monkeypatch.setattr(mosaic, "_CHUNK_BYTES", 4000)
+    monkeypatch.setattr(stacking, "_CHUNK_BYTES", 4000)
     runs = [cmip_run(m, f"r{i}", years=SHORT, grid=GRID).chunk() for i, m in enumerate("ABC")]
     absent = xm.ensemble(runs).tas.data.to_delayed()[0, 1, 0, 0, 0, 0]
     assert len(absent.dask.cull({absent.key})) == 1
@@ -139,7 +139,7 @@ def test_any_order_of_files_and_any_chunks_give_the_same_cube(order, steps, chun
     ]
     files = [runs[i].chunk(time=steps, lon=i % 3 + 2) if steps else runs[i] for i in order]
     with pytest.MonkeyPatch.context() as patch, no_compute():
-        patch.setattr(mosaic, "_CHUNK_BYTES", chunk_bytes)
+        patch.setattr(stacking, "_CHUNK_BYTES", chunk_bytes)
         tas = xm.ensemble(files, flat=flat).tas
     a, b = tas.values if flat else tas.values[[0, 1], [0, 1], 0]
     assert_array_equal(a, joined(*runs[:3]))

@@ -5,6 +5,7 @@ import re
 import numpy as np
 import xarray as xr
 
+from xclimmem.core.time import ages
 from xclimmem.core.time.counting import Moments, count, find_step, snap
 from xclimmem.core.time.steps import DAILY, YEAR, Step
 
@@ -12,11 +13,9 @@ _FIXED_YEARS = {"noleap": 365, "all_leap": 366, "360_day": 360}
 GREGORIAN = "proleptic_gregorian"
 _JULIAN_DAY_OF_YEAR_0 = 1_721_060
 
-# Units of elapsed time: in seconds, or in years. Ages count back from a year.
+# The short units of elapsed time, in seconds.
 _SECONDS = {"s|secs?|seconds?": 1, "min|minutes?": 60, "h|hrs?|hours?": 3600, "d|days?": 86400}
 _SECONDS["weeks?"] = 7 * 86400
-_YEARS = {"ka|ky|kyrs?": 1e3, "ma|myrs?": 1e6, "months?": 1 / 12, "a|y|yrs?|years?|": 1.0}
-_AGE = re.compile(r"(?:cal\.?)?[ _]*(\w*?)[ _]*(?:(b\.?p\.?|before present|before 1950|ago)|(b2k))")
 
 
 def year_start(year: np.ndarray | int, calendar: str) -> np.ndarray:
@@ -60,15 +59,16 @@ def stamps_of(time: xr.DataArray | xr.Variable, dim: str = "time") -> np.ndarray
             f"{dim!r} is not decoded: it holds numbers in {units!r}.\n"
             "Open the file with xm.read, or call xr.decode_cf."
         )
-    age = _AGE.fullmatch(units.lower() + " bp" * (units in ("ka", "Ma")))
-    units = age[1] if age else units.lower()
+    if (epoch := ages.epoch_of(units)) is not None:
+        return ages.to_years(stamps, units, epoch)
+    units = units.lower()
     for spelling, seconds in _SECONDS.items():
         if re.fullmatch(spelling, units):
             milliseconds = np.rint(1e3 * seconds * stamps.astype(float))
             return np.datetime64("0000-01-01") + milliseconds.astype("m8[ms]")
-    years = next((n for spelling, n in _YEARS.items() if re.fullmatch(spelling, units)), 1.0)
-    if age:
-        return (2000 if age[3] else 1950) - years * stamps.astype(float)
+    years = next(
+        (n for spelling, n in ages.YEARS_PER_UNIT.items() if re.fullmatch(spelling, units)), 1.0
+    )
     if years < 1:  # months are counted from 0, or from 1
         return (stamps - (stamps.min() == 1)) * years
     return stamps if years == 1 else years * stamps.astype(float)

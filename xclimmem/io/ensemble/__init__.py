@@ -1,1 +1,1 @@
-"""From a heap of model runs to one lazy cube."""
+"""From a collection of model runs to one lazy cube."""

@@ -1,4 +1,4 @@
-"""`ensemble`: from a heap of model runs to one lazy cube."""
+"""`ensemble`: from a collection of model runs to one lazy cube."""
 
 import warnings
 from collections.abc import Hashable
@@ -10,7 +10,7 @@ import xarray as xr
 from xclimmem.core.metadata import settings
 from xclimmem.core.options import option
 from xclimmem.core.time.axis import TimeAxis
-from xclimmem.io.ensemble import harmonise, heaps
+from xclimmem.io.ensemble import harmonise, opening
 from xclimmem.io.ensemble.labels import Run, natural
 from xclimmem.io.ensemble.lineage import Lineage, Segment
 from xclimmem.io.ensemble.pieces import Piece, Reshape, pieces_of
@@ -83,10 +83,10 @@ def ensemble(
     >>> cube.report
     'runs: 1, models: 1, annual, 1850 to 2100'
     """
-    from xclimmem.io.ensemble.mosaic import mosaic
+    from xclimmem.io.ensemble.stacking import stack_runs
 
     reshape, report = _reshape(global_mean, grid), Report()
-    items = heaps.opened(runs, variable, storage_options, report)
+    items = opening.opened(runs, variable, storage_options, report)
     pieces = pieces_of(items, variable, reshape, report)
     name = _name(pieces)
     pieces, axis, slots, stamps, segments = _plan(pieces, report.notes)
@@ -102,7 +102,7 @@ def ensemble(
     found = sorted(segments, key=lambda run: [natural(label) for label in run])
     labels, positions = _flat(found) if flat else _crossed(found)
     sizes = {dim: len(labels[dim]) for dim in (["run"] if flat else Run._fields)}
-    data = mosaic(
+    data = stack_runs(
         arrays,
         [piece.cost for piece in pieces],
         {position: segments[run] for position, run in zip(positions, found, strict=True)},

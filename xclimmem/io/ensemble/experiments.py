@@ -44,7 +44,7 @@ PARENTS = {child: parent for parent, children in _CHILDREN.items() for child in 
 _WHOLE = {"historical", "esm-hist", "esmHistorical", "historical-cmip5", "histSST", "hist-1950"}
 
 
-def forebears(experiment: str, named: str) -> list[str]:
+def ancestors(experiment: str, named: str) -> list[str]:
     """The experiments that a run may be joined to, best first. Its file names ``named``.
 
     Files often misname their parent, so a name that would put another forcing in front of a

@@ -14,7 +14,7 @@ from xclimmem.core.time import calendars
 from xclimmem.core.time.axis import TimeAxis, centre_name
 from xclimmem.core.time.stamps import centres
 from xclimmem.io.ensemble.pieces import Piece
-from xclimmem.prepare import spatial
+from xclimmem.prepare.areas import AREAS, horizontal
 
 # Coordinates are the same within this many degrees, about 10 m.
 _TOLERANCE = 1e-4
@@ -23,12 +23,12 @@ _TOLERANCE = 1e-4
 def one_grid(pieces: list[Piece], notes: list[str]) -> tuple[list[Piece], dict[Hashable, Any]]:
     """Lay every piece out as the first one is, time first. Also return the shared coordinates."""
     first = pieces[0].x.transpose("time", ...)
-    axes = spatial.horizontal(first)
+    axes = horizontal(first)
     coords = {k: v for k, v in first.coords.variables.items() if "time" not in v.dims}
     seen, laid_out = {pieces[0].run.model}, []
     for piece in pieces:
         x = piece.x
-        names = {name: axes.get(axis, name) for axis, name in spatial.horizontal(x).items()}
+        names = {name: axes.get(axis, name) for axis, name in horizontal(x).items()}
         if names := {old: new for old, new in names.items() if old != new}:
             x = x.rename(names)
         # Comparing two-dimensional coordinates reads them, so it is done once for each model.
@@ -47,7 +47,7 @@ def one_grid(pieces: list[Piece], notes: list[str]) -> tuple[list[Piece], dict[H
                 notes.append(f"dropped: the coordinate {name}, which differs ({values})")
         laid_out.append(replace(piece, x=aligned))
     # One model's areas are missing over its own land, so they do not serve another.
-    own = spatial.AREAS if len(seen) > 1 else ()
+    own = AREAS if len(seen) > 1 else ()
     return laid_out, {name: bare(v) for name, v in coords.items() if name not in own}
 
 

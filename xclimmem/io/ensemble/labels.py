@@ -13,9 +13,9 @@ Attrs = Mapping[Any, Any]
 MODEL = ALIASES["model"]
 MEMBER = (*ALIASES["member"], "driving_variant_label", "driving_model_ensemble_member")
 EXPERIMENT = (
-    *ALIASES["scenario"][:-1],
+    *(name for name in ALIASES["scenario"] if name != "experiment"),
     *("driving_experiment_id", "driving_experiment_name"),
-    ALIASES["scenario"][-1],  # in a file, this is the experiment's long title
+    "experiment",  # last, since in a file this is the experiment's long title
 )
 START = "dcpp_init_year"
 COORDINATES = (*MODEL, *MEMBER, *EXPERIMENT, "realization", START)

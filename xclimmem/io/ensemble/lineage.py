@@ -9,7 +9,7 @@ import numpy as np
 
 from xclimmem.core.time.axis import TimeAxis
 from xclimmem.core.time.steps import DAILY, MONTHLY
-from xclimmem.io.ensemble.experiments import PARENTS, forebears
+from xclimmem.io.ensemble.experiments import PARENTS, ancestors
 from xclimmem.io.ensemble.labels import Edition, Run, first, natural
 from xclimmem.io.ensemble.pieces import Piece
 
@@ -44,8 +44,9 @@ class _Branch:
     def stop(self) -> int:
         return max(segment.slot + segment.size for segment in self.segments)
 
-    def line(self) -> list["_Branch"]:
-        return [self, *(self.parent.line() if self.parent else [])]
+    def ancestry(self) -> list["_Branch"]:
+        """This branch, its parent, and so on."""
+        return [self, *(self.parent.ancestry() if self.parent else [])]
 
     def joined(self) -> list[Segment]:
         """Its segments behind its parents'. A later segment overwrites an earlier."""
@@ -74,7 +75,9 @@ class Lineage:
             for branch in branches:
                 self._find_parent(branch, editions)
         chosen = [self._best(branches) for branches in editions.values()]
-        continued = {parent.run for b in chosen for parent in b.line()[1:] if b.stop > parent.stop}
+        continued = {
+            parent.run for b in chosen for parent in b.ancestry()[1:] if b.stop > parent.stop
+        }
         # Histories are shown by themselves only where one of them would otherwise be lost.
         shown = {
             b.run.scenario
@@ -85,7 +88,7 @@ class Lineage:
             if run.scenario == "historical" and len(shown) > 1 and run not in continued:
                 self.notes.append(f"no scenario: {run} is continued by none")
         chosen = [branch for branch in chosen if branch.run.scenario in shown]
-        used = {forebear for branch in chosen for forebear in branch.line()}
+        used = {ancestor for branch in chosen for ancestor in branch.ancestry()}
         for branch in (branch for branches in editions.values() for branch in branches):
             unused = f"left out: {branch.run} as {branch.edition}, since another edition is used"
             self.notes += branch.notes if branch in used else [unused]
@@ -134,7 +137,7 @@ class Lineage:
     def _find_parent(self, branch: _Branch, editions: dict[Run, list[_Branch]]) -> None:
         run, attrs = branch.run, self.pieces[branch.segments[0].piece].attrs
         named = first(attrs, ["parent_experiment_id"])
-        experiments = forebears(run.scenario, named)
+        experiments = ancestors(run.scenario, named)
         member = first(attrs, ["parent_variant_label", "parent_experiment_rip"])
         member = member if member and named in experiments else run.member
         # Files often misname their parent, so a history with the run's own label comes first.

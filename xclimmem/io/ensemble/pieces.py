@@ -15,10 +15,10 @@ from xclimmem.core.missing import require_numbers, screened
 from xclimmem.core.names import edges
 from xclimmem.core.time.axis import TimeAxis, along
 from xclimmem.io.ensemble import labels
-from xclimmem.io.ensemble.heaps import Data, Item
 from xclimmem.io.ensemble.labels import Edition, Run
+from xclimmem.io.ensemble.opening import Data, Item
 from xclimmem.io.ensemble.report import Report
-from xclimmem.prepare import spatial
+from xclimmem.prepare.areas import AREAS, horizontal
 from xclimmem.prepare.rectilinear import rectilinear
 
 # From a variable, with the bounds of its grid beside it, to its mean or to another grid.
@@ -55,7 +55,7 @@ def pieces_of(
     for source, data, attrs in items:
         names = [data.name] if isinstance(data, xr.DataArray) else list(data.data_vars)
         if "time" not in data.dims:
-            if not set(names) & set(spatial.AREAS):
+            if not set(names) & set(AREAS):
                 report.note(f"left out: {source} has no time dimension")
         elif variable is not None and variable not in names:
             report.note(f"left out: {source} has no variable {variable!r}")
@@ -86,7 +86,7 @@ def _pieces(
             x = _dated_alone(x, data)
         axis = None if x.sizes["time"] == 1 else TimeAxis.of(x)
         x = _with_areas(x, [data, *fixed[_grid_name(attrs)]])
-        if reshape and (spatial.horizontal(x) or set(spatial.AREAS) & set(x.coords)):
+        if reshape and (horizontal(x) or set(AREAS) & set(x.coords)):
             x = _reshaped(x, data, reshape)
         elif Declared.of(x) != Declared():
             # The cube cannot keep each file's own markers and valid range.
@@ -107,7 +107,7 @@ def _grid_name(attrs: dict[Any, Any]) -> tuple[str, ...]:
 
 def _with_areas(x: xr.DataArray, holders: list[Data]) -> xr.DataArray:
     """Attach the cell areas that lie beside the variable or in its model's fixed fields."""
-    wanted = [n for n in spatial.AREAS if n in x.attrs.get("cell_measures", "")] or spatial.AREAS
+    wanted = [n for n in AREAS if n in x.attrs.get("cell_measures", "")] or AREAS
     for holder in holders:
         arrays = {holder.name: holder} if isinstance(holder, xr.DataArray) else holder.data_vars
         for name in (n for n in wanted if n in arrays and n not in x.coords and n != x.name):

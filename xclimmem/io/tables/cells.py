@@ -31,7 +31,7 @@ def split(line: str, delimiter: str) -> list[str]:
         raise ValueError(f"a cell is too long to be part of a table ({error}).") from None
 
 
-def spread(items: Sequence[Item], size: int = 60) -> Sequence[Item]:
+def subsample(items: Sequence[Item], size: int = 60) -> Sequence[Item]:
     """At most ``size`` items, from all over a sequence."""
     step = max(len(items) - 1, 0) // size + 1
     # A step that shares no factor with 12 meets every month, and both of two alternating rows.
@@ -62,7 +62,7 @@ def is_word(cell: str) -> bool:
 
 def are_numbers(sample: Sequence[str]) -> bool:
     """Whether these cells hold numbers, even if a few are mistyped."""
-    filled = spread([*filterfalse(MISSING.fullmatch, sample)], 15)
+    filled = subsample([*filterfalse(MISSING.fullmatch, sample)], 15)
     return 2 * sum(map(is_quantity, filled)) >= len(filled)
 
 

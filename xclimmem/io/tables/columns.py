@@ -43,7 +43,7 @@ class Column:
         if self.is_parsed:
             return True
         filled = [cell for cell in self.sample if not cells.MISSING.fullmatch(cell)]
-        return cells.are_numbers(filled or cells.spread(self.distinct()[1]))
+        return cells.are_numbers(filled or cells.subsample(self.distinct()[1]))
 
     def cell(self, row: int) -> str:
         """A cell as it is written."""

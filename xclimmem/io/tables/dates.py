@@ -143,7 +143,7 @@ def _numeric(column: Column, values: np.ndarray) -> np.ndarray:
     """Read whole years, decimal years, or year.month (1850.10 is October)."""
     ordered = np.unique(values)
     steps = np.diff(ordered) if len(ordered) > 1 else np.ones(1)
-    # A long run counts its way past 9999; a slip or a spreadsheet's serial date does not.
+    # Years above 9999 are true only if a long run counts up to them, unlike a typing error's.
     if ordered[0] > 9999 or 2 * steps.max() > np.ptp(ordered) or abs(ordered).max() > 1e7:
         _refuse(column, abs(values) > 9999, _NO_DATE)
     years = np.floor(values).astype(int)
@@ -152,7 +152,7 @@ def _numeric(column: Column, values: np.ndarray) -> np.ndarray:
         raise column.fault(0, "seems to hold a thousands separator.\nWrite years without one.")
     if np.ptp(fraction) < 0.005 and step > 0.5:
         return years
-    # A spreadsheet writes October's 1850.10 as 1850.1; a hand writes January's as 1850.1.
+    # 1850.1 may be October, if a spreadsheet dropped the zero of 1850.10, or January.
     hundredths = np.clip(np.rint(fraction * 100), 1, 12).astype(int)
     if np.allclose(fraction * 100, hundredths) and hundredths.min() < 10:
         return mid_month(years, hundredths)

@@ -6,7 +6,9 @@ from itertools import pairwise
 
 import numpy as np
 
-_BROKEN_CELL = re.compile(r'(?m)"(?<![^,;\t\n]")[^"\n]{0,1000}+\n(?:[^"]|""){0,1000}"(?=[,;\t]|$)')
+_MULTILINE_CELL = re.compile(
+    r'(?m)"(?<![^,;\t\n]")[^"\n]{0,1000}+\n(?:[^"]|""){0,1000}"(?=[,;\t]|$)'
+)
 _PEEK = 4  # a sign and three characters tell a number from a heading such as 24N or -90S
 
 
@@ -22,7 +24,7 @@ class Lines:
     """The lines of a text. A row with line breaks in a quoted cell stands whole on its first."""
 
     def __init__(self, content: str) -> None:
-        self.encoded = _unbroken(content).encode() + b"\n" * _PEEK
+        self.encoded = _join_quoted_breaks(content).encode() + b"\n" * _PEEK
         self.codes = np.frombuffer(self.encoded, np.uint8)
         self.ends = np.flatnonzero(self.codes == ord("\n"))[: 1 - _PEEK]
         self.starts = np.r_[0, self.ends[:-1] + 1]
@@ -71,10 +73,10 @@ class Lines:
         return plain
 
 
-def _unbroken(content: str) -> str:
+def _join_quoted_breaks(content: str) -> str:
     if '"' not in content:
         return content
-    content, count = _BROKEN_CELL.subn(lambda cell: cell[0].replace("\n", "\v"), content)
+    content, count = _MULTILINE_CELL.subn(lambda cell: cell[0].replace("\n", "\v"), content)
     if not count:
         return content
     return "\n".join(s.replace("\v", " ") + "\n" * s.count("\v") for s in content.split("\n"))

@@ -29,7 +29,7 @@ _FRACTIONS = {
 }
 _THERMAL = re.compile(r"\b(temp|tas\b|sst\b|t ?(max|min|mean|avg|2m)?\b)")
 # A title that names rain beside temperature does not say which of them a table holds.
-_WET = re.compile(r"(?i)\b(rain|precip)")
+_RAIN = re.compile(r"(?i)\b(rain|precip)")
 _PRECISION = re.compile(r"(?i)(precision|accuracy|resolution|uncertainty|error|steps?) (of|in)\b.*")
 
 
@@ -87,12 +87,12 @@ def units(notes: Sequence[str]) -> str | None:
             r"(?i)[\s#%]*units?\s*[:=][\s,;]*([^,;]{1,30}?)[\s,;]*", line[:80]
         ):
             return cf_units(stated[1])
-    return next(filter(None, (scale(line) for line in notes[:3] if not _WET.search(line))), None)
+    return next(filter(None, (scale(line) for line in notes[:3] if not _RAIN.search(line))), None)
 
 
 def title_of_temperature(notes: Sequence[str]) -> str | None:
     """The title, if it is what shows that a table holds temperatures."""
-    titles = (line.strip('#%,;"\t ') for line in notes[:2] if not _WET.search(line))
+    titles = (line.strip('#%,;"\t ') for line in notes[:2] if not _RAIN.search(line))
     return next((t for t in titles if len(t) < 100 and "temperature" in t.lower()), None)
 
 

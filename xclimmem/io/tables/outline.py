@@ -18,7 +18,7 @@ _SUMMARY = re.compile(r"(grand )?(total|sum|mean|average)\b.*", re.IGNORECASE)
 _LONE_MARKER = re.compile(r"-\d+([.,]\d*)?|99+([.,]\d*)?")
 _ZEROS = str.maketrans("123456789", "0" * 9)
 _ABOVE = 50  # lines above the rows in which headings are sought
-_GLANCE = 2000  # characters of a line that tell its delimiter, and whether it is a row
+_SNIFFED_CHARACTERS = 2000  # characters of a line that tell its delimiter, and whether it is a row
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +61,7 @@ class Outline:
         """The cells of the first row, the last, and some between."""
         size = min(60, 3 + 20_000 // len(self.cells(0)))
         last = len(self.rows) - 1
-        return [self.cells(row) for row in (*cells.spread(range(last), size), last)]
+        return [self.cells(row) for row in (*cells.subsample(range(last), size), last)]
 
 
 def outlined(content: str) -> Outline:
@@ -72,7 +72,7 @@ def outlined(content: str) -> Outline:
     if delimiter == " " or not _characters_understood(sample, delimiter):
         delimiter, spaced = " ", content.replace("\xa0", " ")
         # Fixed widths leave no blank before a long negative number.
-        if any(map(_GLUED.search, (*sample, content[-_GLANCE:]))):
+        if any(map(_GLUED.search, (*sample, content[-_SNIFFED_CHARACTERS:]))):
             spaced = _GLUED.sub(r"\1 -", spaced)
         if spaced != content:
             sample = _sample(lines := Lines(spaced))
@@ -97,24 +97,26 @@ def outlined(content: str) -> Outline:
         np.flatnonzero(kept),
         delimiter,
         headings.find(above, lines[full], delimiter, scan.key),
-        [line[:_GLANCE] for line in around if line.strip()],
+        [line[:_SNIFFED_CHARACTERS] for line in around if line.strip()],
         marker,
     )
 
 
 def _shape(line: str) -> str:
     """A line with every digit as 0. Lines of one shape are judged once."""
-    return line[:_GLANCE].translate(_ZEROS)
+    return line[:_SNIFFED_CHARACTERS].translate(_ZEROS)
 
 
 def _sample(lines: Lines) -> list[str]:
     """Lines from all over the text, among those that may be rows."""
     for size in (60, 2000, len(lines)):
-        some = lines.at(cells.spread(range(len(lines)), size))
-        found = [s[:_GLANCE] for s in some if re.search(r"\d", s) and not cells.is_comment(s)]
+        some = lines.at(cells.subsample(range(len(lines)), size))
+        found = [
+            s[:_SNIFFED_CHARACTERS] for s in some if re.search(r"\d", s) and not cells.is_comment(s)
+        ]
         if len(found) >= 20:
             break
-    return list(cells.spread(found, 20))
+    return list(cells.subsample(found, 20))
 
 
 def _characters_understood(sample: list[str], delimiter: str) -> int:
@@ -141,7 +143,7 @@ class _Scan:
         raise ValueError("no rows with a date and a number were found.")
 
     def cells(self, place: int) -> list[str]:
-        return cells.split(self.lines[place][:_GLANCE], self.delimiter)
+        return cells.split(self.lines[place][:_SNIFFED_CHARACTERS], self.delimiter)
 
     def is_row(self, row: list[str]) -> bool:
         if len(row) <= max(self.key, 1) or cells.is_comment(row[0]):

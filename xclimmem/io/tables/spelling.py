@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from xclimmem.core.time.ages import AGE_UNITS, EPOCH_WORDS
+
 _MONTHS = (
     *("january", "february", "march", "april", "may", "june", "july"),
     *("august", "september", "october", "november", "december"),
@@ -28,10 +30,10 @@ _ROLES = {
     "date": r"(valid )?(date|time|datum|fecha|zeit)( ?(time|stamp))?|dt|year month|yyyy ?mm( ?dd)?"
     r"|(decimal|dec|frac|fractional) ?(year|date)|(year|date) ?(decimal|dec|frac|fraction)",
 }
-_AGO = r"(cal ?)?([km]?(a|y|yrs?|years?) ?)?(b ?p|b2k|bce?|ago|before (present|\d{4}))|ka|ma"
+_YEARS = r"(cal ?)?([km]?(a|y|yrs?|years?) ?)?"
+_AGO = rf"{_YEARS}({EPOCH_WORDS})|{AGE_UNITS}"
 _AGE = re.compile(
-    rf"(.* )?age ?(cal ?)?([km]?(a|y|yrs?|years?) ?)?({_AGO})?|(time |date |years? |cal )?({_AGO})"
-    r"|age model|k(yrs?|y)"
+    rf"(.* )?age ?{_YEARS}({_AGO})?|(time |date |years? |cal )?({_AGO})|age model|k(yrs?|y)"
 )
 _LABEL = re.compile(
     r"member|realization|run|sample|station|stn|(.+ |sta|sou)?id|lat(itude)?|lon(gitude)?"

@@ -9,7 +9,7 @@ import xarray as xr
 
 from xclimmem.core.missing import without_markers
 from xclimmem.core.units import TEMPERATURES
-from xclimmem.io.tables import doubts, headings, notes, spelling, timing, wide
+from xclimmem.io.tables import ambiguities, headings, notes, spelling, timing, wide
 from xclimmem.io.tables.assembly import assemble, labels_of
 from xclimmem.io.tables.columns import Column, parse
 from xclimmem.io.tables.outline import Outline, outlined
@@ -25,11 +25,11 @@ def table(text: Text, months: bool = False) -> xr.Dataset:
     each month becomes one variable, ``value``; ``months`` says that unnamed columns are such.
     """
     outline = outlined(text.content)
-    doubts.refuse_years_across(outline)
+    ambiguities.refuse_years_across(outline)
     body = parse(outline, text.decimal)
-    timed, rest = timing.part(body.columns)
-    doubts.refuse_second_times(body.columns, timed)
-    worded = [column for column in rest if _is_label(column, len(rest))]
+    timed, rest = timing.time_columns(body.columns)
+    ambiguities.refuse_second_times(body.columns, timed)
+    label_columns = [column for column in rest if _is_label(column, len(rest))]
     measured = [column for column in rest if not _is_label(column, len(rest))]
     if unfolded := wide.unfolded(body, timed, measured, months):
         time, rows, measured = unfolded.time, unfolded.rows, []
@@ -37,23 +37,25 @@ def table(text: Text, months: bool = False) -> xr.Dataset:
     else:
         body.refuse_short_rows()
         time = timing.time_of(timed, text, outline.notes)
-        doubts.refuse_other_steps(timed, time)
+        ambiguities.refuse_other_steps(timed, time)
         rows = np.arange(len(time))
-        again = {column for column in measured if timing.restates(column, time)}
-        worded += [column for column in measured if column in again and column.heading.text]
-        measured = [column for column in measured if column not in again]
+        restating = {column for column in measured if timing.restates(column, time)}
+        label_columns += [
+            column for column in measured if column in restating and column.heading.text
+        ]
+        measured = [column for column in measured if column not in restating]
         values = {name: column.numbers() for name, column in _named(measured).items()}
     if not values:
         raise ValueError("no column of numbers stands beside the dates.\nKeep units in the header.")
     declared = [*notes.markers(outline.notes), *filter(None, [outline.marker])]
-    values = {name: _without(declared, column) for name, column in values.items()}
-    labels = {name: labels_of(column).at(rows) for name, column in _named(worded).items()}
+    values = {name: _masked(declared, column) for name, column in values.items()}
+    labels = {name: labels_of(column).at(rows) for name, column in _named(label_columns).items()}
     result = assemble(time, labels, values, lambda row: outline.line(rows[row]))
     result = _described(result, _named(measured), outline)
     if unfolded and unfolded.long_name:
         result["value"].attrs.setdefault("long_name", unfolded.long_name)
         result["value"].attrs.setdefault("units", unfolded.units)
-    return _recorded(result) if unfolded else result
+    return _trimmed(result) if unfolded else result
 
 
 def series(text: Text, months: bool = False) -> xr.DataArray:
@@ -82,13 +84,13 @@ def _named(columns: list[Column]) -> dict[str, Column]:
     return dict(zip(headings.names([column.heading for column in columns]), columns, strict=True))
 
 
-def _without(declared: Sequence[float], values: np.ndarray) -> np.ndarray:
+def _masked(declared: Sequence[float], values: np.ndarray) -> np.ndarray:
     if declared:
         values = np.where(np.isin(values, declared), np.nan, values)
     return without_markers(values)
 
 
-def _recorded(data: xr.Dataset) -> xr.Dataset:
+def _trimmed(data: xr.Dataset) -> xr.Dataset:
     """Drop the steps that only fill the first and the last row."""
     values = data["value"].values
     recorded = np.flatnonzero(~np.isnan(values).reshape(-1, values.shape[-1]).all(axis=0))
@@ -102,7 +104,7 @@ def _described(data: xr.Dataset, columns: dict[str, Column], outline: Outline) -
     legends = notes.legends(outline.notes, [heading.text for heading in outline.headings])
     general = [line for line in outline.notes if not notes.legends([line], [*legends])]
     # A heading is no note on the whole table, though it stands among them.
-    general = [line for line in general if not _holds(line, outline)]
+    general = [line for line in general if not _is_heading_line(line, outline)]
     titled = next(filter(notes.parts_of_a_degree, general), "")
     anomalies = any(re.search(r"(?i)anomal|\bindex\b|base period", line) for line in general)
     stated, alone = notes.units(general), len(data) == 1
@@ -135,7 +137,7 @@ def _described(data: xr.Dataset, columns: dict[str, Column], outline: Outline) -
     return data
 
 
-def _holds(line: str, outline: Outline) -> bool:
+def _is_heading_line(line: str, outline: Outline) -> bool:
     """Whether this is the line of headings, or of their units."""
     parts = ([h.text for h in outline.headings], [h.row_units for h in outline.headings])
     return any(any(texts) and all(text in line for text in texts) for texts in parts)

@@ -17,11 +17,15 @@ Timed = dict[str, Column]
 
 DEPTH = re.compile(r"(.* )?(depth|mbsf|mcd)\b.*|(top|bottom|height|distance)( [cmk]?m)?")
 _SHORT_STEPS = re.compile(r"\b(months?|weeks?|days?|hours?|seconds?)\b")
-_BACKWARDS = re.compile(r"(?i)\b(yrs?|years?|ka|kyr)\W+B\.?P\b|before present|\bb2k\b|^\W*age\b")
-_YEARS_BACK = re.compile(r"(?i)\byears? ?(are|is|[:=])[a-z ]{0,20}(before present|\bB\.?P\b)")
+_MENTIONS_AGES = re.compile(
+    r"(?i)\b(yrs?|years?|ka|kyr)\W+B\.?P\b|before present|\bb2k\b|^\W*age\b"
+)
+_SAYS_YEARS_ARE_AGES = re.compile(
+    r"(?i)\byears? ?(are|is|[:=])[a-z ]{0,20}(before present|\bB\.?P\b)"
+)
 
 
-def part(columns: list[Column]) -> tuple[Timed, list[Column]]:
+def time_columns(columns: list[Column]) -> tuple[Timed, list[Column]]:
     """The columns that tell the time, by their role, and the others."""
     roles = [_role(column) for column in columns]
     roles = [
@@ -70,15 +74,17 @@ def time_of(timed: Timed, text: Text, notes: Sequence[str]) -> np.ndarray:
     if role == "age" or (aged and column.is_numeric):
         return ages.as_years(dates.counts(column, "an age"), heading, text.epoch)
     time = dates.from_column(column, text.dayfirst, seconds)
-    doubted = spelling.words(heading) in ("year", "years") and any(map(_YEARS_BACK.search, notes))
-    if not column.is_numeric or (role == "year" and not doubted):
+    may_be_age = spelling.words(heading) in ("year", "years") and any(
+        map(_SAYS_YEARS_ARE_AGES.search, notes)
+    )
+    if not column.is_numeric or (role == "year" and not may_be_age):
         return time
     counted = role not in ("date", "year") or _SHORT_STEPS.search(
         spelling.words(heading).removeprefix("year month")
     )
     if time.dtype.kind != "M" and counted:
         raise column.fault(0, "is no date by itself.\nGive columns year, month and day, or a date.")
-    if time.dtype.kind != "M" and any(map(_BACKWARDS.search, notes)):
+    if time.dtype.kind != "M" and any(map(_MENTIONS_AGES.search, notes)):
         raise column.fault(
             0,
             "could be a year or an age, of which the text above speaks.\n"

@@ -6,17 +6,17 @@ from typing import IO
 _TYPE_SIZES = (0, 1, 1, 2, 4, 4, 8, 1, 2, 4, 8, 8)
 
 
-def refuse_cut(file: IO[bytes]) -> None:
+def refuse_truncated(file: IO[bytes]) -> None:
     """Raise if this is a netCDF-3 file that ends before its last value."""
     magic = file.read(4)
     if magic not in (b"CDF\x01", b"CDF\x02", b"CDF\x05"):
         return
     needed, held = _Header(file, version=magic[3]).length(), file.seek(0, 2)
     if held < needed:
-        raise not_whole(f"it has {held} of {needed} bytes")
+        raise incomplete(f"it has {held} of {needed} bytes")
 
 
-def not_whole(cause: str) -> ValueError:
+def incomplete(cause: str) -> ValueError:
     return ValueError(f"this is not a whole netCDF file ({cause}).\nCopy or download it again.")
 
 
@@ -52,7 +52,7 @@ class _Header:
     def number(self, size: int = 0) -> int:
         size = size or self.count_size
         if len(found := self.file.read(size)) < size:
-            raise not_whole("it ends within its header")
+            raise incomplete("it ends within its header")
         return int.from_bytes(found)
 
     def items(self) -> range:

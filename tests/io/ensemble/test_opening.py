@@ -25,7 +25,7 @@ from tests.archives import LAT, LON, cmip_run, joined
 from tests.support import no_compute
 from xclimmem.io.catalog import downloads
 from xclimmem.io.catalog import entries as catalog
-from xclimmem.io.ensemble import heaps
+from xclimmem.io.ensemble import opening
 
 MANUAL = Path(__file__).parents[3] / "docs" / "ensembles.md"
 COLUMNS = "activity_id institution_id source_id experiment_id member_id table_id variable_id"
@@ -174,7 +174,7 @@ def test_a_sample_of_the_real_catalogue_opens_and_is_searched(data_dir, tmp_path
     found = xm.open_data("pangeo_cmip6").search(variable_id="tas", table_id="Amon")
     table = pd.read_csv(sample / "pangeo-gcp-subset.csv.gz").query("variable_id == 'tas'")
     # Only the addresses are listed: none is opened.
-    assert [row.path for row in heaps._rows(found, None)] == table.zstore.tolist()
+    assert [row.path for row in opening._rows(found, None)] == table.zstore.tolist()
 
 
 def test_a_pattern_finds_remote_stores():

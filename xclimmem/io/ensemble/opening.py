@@ -16,7 +16,7 @@ from xclimmem.core.options import option
 from xclimmem.io.arrays import is_local
 from xclimmem.io.ensemble.report import Report
 from xclimmem.io.readers import read
-from xclimmem.prepare.spatial import AREAS
+from xclimmem.prepare.areas import AREAS
 
 Data = xr.DataArray | xr.Dataset
 

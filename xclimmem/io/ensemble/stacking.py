@@ -1,4 +1,4 @@
-"""Paste runs into one Dask array, with one task for each chunk of the result.
+"""Stack runs into one Dask array, with one task for each chunk of the result.
 
 Concatenating and reindexing would cost several tasks for each absent member, and seconds for a
 few hundred runs.
@@ -22,7 +22,7 @@ from xclimmem.io.ensemble.lineage import Segment
 _CHUNK_BYTES = 32 * 2**20
 
 
-def mosaic(
+def stack_runs(
     arrays: Sequence[Any],
     costs: Sequence[int],
     runs: Mapping[tuple[int, ...], list[Segment]],
@@ -48,7 +48,7 @@ def mosaic(
         block, within = zip(*map(divmod, position, (c[0] for c in chunks)), strict=False)
         for segment in segments:
             array = arrays[segment.piece]
-            for period, source, to, take in _cut(segment, array, chunks[rank][0]):
+            for period, source, to, take in _split_at_chunks(segment, array, chunks[rank][0]):
                 parts[*block, period].append((array, source, (*within, to), take))
 
     tiles = list(zip(product(*map(range, map(len, space))), slices_from_chunks(space), strict=True))
@@ -80,15 +80,17 @@ def _chunks(
     step = itemsize * math.prod(space)
     period = math.ceil(shape[rank] / math.ceil(shape[rank] * step / _CHUNK_BYTES))
     # Runs share a chunk only if they are cheap, since computing one then computes them all.
-    room = _CHUNK_BYTES // max(cost, itemsize * math.prod(shape[rank:]))
+    runs_per_chunk = _CHUNK_BYTES // max(cost, itemsize * math.prod(shape[rank:]))
     labels: list[int] = []
     for size in reversed(shape[:rank]):
-        labels.insert(0, max(1, min(size, room)))
-        room //= size
+        labels.insert(0, max(1, min(size, runs_per_chunk)))
+        runs_per_chunk //= size
     return normalize_chunks((*labels, period, *space), shape)
 
 
-def _cut(segment: Segment, array: Any, period: int) -> Iterator[tuple[int, int, slice, slice]]:
+def _split_at_chunks(
+    segment: Segment, array: Any, period: int
+) -> Iterator[tuple[int, int, slice, slice]]:
     """Split a segment wherever the result or its source starts a new chunk along time."""
     edges = np.cumsum((0, *array.chunks[0]) if _is_lazy(array) else (0, len(array)))
     done = 0
