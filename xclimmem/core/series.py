@@ -12,6 +12,7 @@ from xclimmem.core.declared import Declared
 from xclimmem.core.lazy.apply import Coords, Input, Output, Shortcut, apply
 from xclimmem.core.missing import require_numbers
 from xclimmem.core.status import STATUS, Flag, flag_where
+from xclimmem.core.time import repeats
 from xclimmem.core.time.axis import TimeAxis
 from xclimmem.core.time.seasons import cycle_of
 from xclimmem.core.units import TEMPERATURES, cf_units
@@ -40,6 +41,8 @@ class Batch:
         Each series' flags so far.
     mean, spread
         The mean and the standard deviation of each series' valid values.
+    cycle_terms
+        How many coefficients each season of the removed cycle had: 0, 1 if fixed, 3 if changing.
     """
 
     values: np.ndarray
@@ -49,6 +52,7 @@ class Batch:
     status: np.ndarray
     mean: np.ndarray
     spread: np.ndarray
+    cycle_terms: np.ndarray
 
     @property
     def usable(self) -> np.ndarray:
@@ -103,7 +107,7 @@ def along_time(
     require_numbers(x)
     _check_cycle(deseasonalize, axis)
     if not axis.is_regular:
-        _check_repeats(x, axis)
+        repeats.require_agreement(x, axis.dim, axis.slots, axis.size, axis.step)
         kept = x[axis.dim].isel({axis.dim: axis.kept}).coords
         timed = {name: c.variable for name, c in kept.items() if axis.dim in c.dims}
         coords = {**(coords or {}), **timed} if _timed(outputs, axis) else coords
@@ -168,25 +172,23 @@ def screen(values: np.ndarray, axis: TimeAxis, source: Source) -> tuple[Batch, n
 
     Until `remove_cycle` takes the moments, the middle and half of each range stand in for them.
     """
-    counts = np.empty((4, len(values)), np.int64)
+    screening = numerics.cleaning.screening
     n_declared = source.declared.blank(values)
-    ends = numerics.cleaning.screening.extents(values, counts)
+    start, stop, n_valid, ends = screening.extents(values)
     n_marked = blank_markers(values, ends, source.declared.true_up_to)
     if n_marked.any():
-        ends = numerics.cleaning.screening.extents(values, counts)
+        start, stop, n_valid, ends = screening.extents(values)
     n_marked += n_declared
-    start, stop, n_valid, status = counts
-    status[:] = (
+    status = (
         flag_where(n_valid == 0, Flag.ALL_MISSING)
         | flag_where(n_valid < stop - start, Flag.GAPS)
         | flag_where(n_marked > 0, Flag.FILL_VALUES)
     )
     if source.may_be_temperature:
-        jumps = numerics.cleaning.screening.changes_unit(values, ends, axis.n_seasons)
-        status |= flag_where(jumps, Flag.UNIT_JUMP)
-    return Batch(
-        values, start, stop, n_valid, status, (ends[0] + ends[1]) / 2, (ends[1] - ends[0]) / 2
-    ), n_marked
+        status |= flag_where(screening.changes_unit(values, ends, axis.n_seasons), Flag.UNIT_JUMP)
+    middle, half_range = (ends[0] + ends[1]) / 2, (ends[1] - ends[0]) / 2
+    no_cycle = np.zeros(len(values), int)
+    return Batch(values, start, stop, n_valid, status, middle, half_range, no_cycle), n_marked
 
 
 def remove_cycle(
@@ -198,16 +200,12 @@ def remove_cycle(
         batch.reject(batch.n_valid < 2 * axis.n_seasons, Flag.TOO_SHORT)
         changing = deseasonalize != "fixed"
         season, drift = cycle_of(axis, changing)
-        numerics.cleaning.seasonal.remove_cycle(
-            batch.values,
-            np.array([batch.start, batch.stop, batch.n_valid]),
-            season,
-            axis.n_seasons,
-            changing,
-            drift,
+        spans = batch.start, batch.stop, batch.n_valid
+        batch.cycle_terms = numerics.cleaning.seasonal.remove_cycle(
+            batch.values, season, axis.n_seasons, changing, drift, spans
         )
     batch.mean, batch.spread = numerics.cleaning.screening.moments(
-        batch.values, np.array([batch.start, batch.stop, batch.n_valid])
+        batch.values, batch.start, batch.stop
     )
     rounding = _ROUNDING.get(dtype.itemsize if dtype.kind == "f" else 8, _ROUNDING[8])
     return (batch.spread <= rounding * size) & batch.usable
@@ -245,41 +243,13 @@ class Gridded(NamedTuple):
 
 
 def to_grid(raw: np.ndarray, axis: TimeAxis) -> Gridded:
-    """Copy values to the grid. Of a repeated step, the first value stands."""
-    n_repeated, conflicts = np.zeros(len(raw), int), np.zeros(len(raw), bool)
+    """Copy values to the grid. Of a repeated step, the first valid value stands."""
     if axis.is_regular:
-        return Gridded(numerics.transposing.as_rows(raw), n_repeated, conflicts)
-    values = np.full((len(raw), axis.size), np.nan)
-    values[:, axis.slots[axis.kept]] = raw[:, axis.kept]
-    for position in _repeats(axis):
-        first, again = values[:, axis.slots[position]], raw[:, position]
-        n_repeated += ~np.isnan(first) & ~np.isnan(again)
-        conflicts |= _disagree(first, again)
-        np.copyto(first, again, where=np.isnan(first))
-    return Gridded(values, n_repeated, conflicts)
-
-
-def _repeats(axis: TimeAxis) -> np.ndarray:
-    return np.setdiff1d(np.arange(len(axis.slots)), axis.kept, assume_unique=True)
-
-
-def _disagree(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    return (a != b) & ~np.isnan(a) & ~np.isnan(b)
-
-
-def _check_repeats(x: xr.DataArray, axis: TimeAxis) -> None:
-    if x.chunks is not None or not len(again := _repeats(axis)):
-        return
-    values = x.variable.transpose(axis.dim, ...)
-    first = axis.kept[axis.slots[axis.kept].searchsorted(axis.slots[again])]
-    differ = _disagree(values[first].values, values[again].values)
-    if len(wrong := again[differ.any(axis=tuple(range(1, differ.ndim)))]):
-        stamp = x.indexes[axis.dim][wrong[0]]
-        raise ValueError(
-            f"the {axis.step} step at {stamp} comes twice, with different values.\n"
-            f'Choose one, as in x.drop_duplicates("{axis.dim}", keep="last"), '
-            "or join the files with xm.ensemble."
+        return Gridded(
+            numerics.transposing.as_rows(raw), np.zeros(len(raw), int), np.zeros(len(raw), bool)
         )
+    values, n_repeated, conflicts = repeats.merge(raw, axis.slots, axis.size)
+    return Gridded(values, n_repeated, conflicts.any(axis=1))
 
 
 def _check_cycle(deseasonalize: Deseasonalize, axis: TimeAxis) -> None:

@@ -2,39 +2,30 @@
 
 import numpy as np
 
-from xclimmem.numerics.compiling import kernel, readable
-from xclimmem.numerics.simd.lanes import (
-    WIDTH,
-    greater,
-    greatest,
-    least,
-    lesser,
-    load_part,
-    or_else,
-    splat,
-    total,
-)
+from xclimmem.numerics.cleaning.screening import extents
+from xclimmem.numerics.compiling import compiled_sums, readable
 
 
 def weighted_means(values: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each row's mean, and its lowest and highest value. One row of weights may serve all."""
-    found = np.empty((3, len(values)))
-    _means(readable(values), readable(weights), found)
-    return found[0], found[1:]
+    ends, means = extents(values).ends, np.full(len(values), np.nan)
+    # Measured from its value nearest to zero, a uniform field has exactly its value as its mean.
+    origins = np.clip(0, *ends)
+    _means(readable(values), readable(weights), origins, means)
+    return means, ends
 
 
-@kernel
-def _means(values: np.ndarray, weights: np.ndarray, out: np.ndarray) -> None:
-    n_rows, size = values.shape
-    for row in range(n_rows):
-        own = row % len(weights) * size
-        summed = weight = splat(0.0)
-        low, high = splat(np.inf), splat(-np.inf)
-        for i in range(0, size, WIDTH):
-            x = load_part(values, row * size + i, size - i)
-            w = or_else(load_part(weights, own + i, size - i) + x * 0.0, 0.0)
-            # Both sums take the same path, so that a field of ones gives exactly 1.
-            summed, weight = summed + w * or_else(x, 0.0), weight + w
-            low, high = lesser(x, low), greater(x, high)
-        out[0, row] = total(summed) / total(weight)
-        out[1, row], out[2, row] = least(low), greatest(high)
+@compiled_sums
+def _means(values: np.ndarray, weights: np.ndarray, origins: np.ndarray, means: np.ndarray) -> None:
+    for row in range(len(values)):
+        x, w, origin = values[row], weights[row % len(weights)], origins[row]
+        total = total_weight = 0.0
+        for i in range(len(x)):
+            weight, value = w[i], x[i] - origin
+            valid = not np.isnan(weight * value)
+            # A gap gets a weight of 0: LLVM would not vectorise a sum that skips it.
+            weight, value = (weight, value) if valid else (0.0, 0.0)
+            total += weight * value
+            total_weight += weight
+        if total_weight:
+            means[row] = origin + total / total_weight

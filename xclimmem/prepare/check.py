@@ -80,7 +80,7 @@ def _check(raw: np.ndarray, *, axis: TimeAxis, source: Source) -> dict[str, np.n
         "last_year": np.where(batch.usable, axis.years[batch.stop - 1], np.nan),
         "n_valid": batch.n_valid,
         "n_missing": batch.stop - batch.start - batch.n_valid,
-        "longest_gap": longest_gaps(values, np.array([batch.start, batch.stop, batch.n_valid])),
+        "longest_gap": longest_gaps(values),
         "n_fill_values": n_marked,
         "n_repeated": again + copied_steps(values, int(np.clip(axis.per_year, *_COPIED_STEPS))),
     }

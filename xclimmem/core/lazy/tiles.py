@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from xclimmem.core.lazy.process import as_a_task
+from xclimmem.core.lazy.blas import one_blas_thread
 
 if TYPE_CHECKING:
     from dask.array import Array
@@ -67,7 +67,7 @@ def _block(
         strides = block.strides[: block.ndim - rank]
         distinct.append(block[*(slice(None if stride else 1) for stride in strides), ...])
     loop = np.broadcast_shapes(*outer)
-    with as_a_task():
+    with one_blas_thread():
         results = run(*distinct)
     return tuple(
         r if r.shape[: len(loop)] == loop else np.broadcast_to(r, loop + r.shape[len(loop) :])

@@ -14,7 +14,7 @@ from xclimmem.core.lazy.apply import Output, apply
 from xclimmem.core.missing import screened
 from xclimmem.core.names import time_dim
 from xclimmem.core.options import option
-from xclimmem.core.time import calendars
+from xclimmem.core.time import calendars, repeats
 from xclimmem.core.time.steps import DAILY, Step
 
 Period = tuple[int, int]
@@ -245,6 +245,7 @@ class TimeAxis:
         """Put another series on this grid, by step and not by stamp; NaN where it has no value.
 
         Markers become NaN. The result's time dimension is `grid_dim`, as `along_time` needs.
+        A step that comes twice with different values is an error, or on Dask a gap.
         """
         theirs = TimeAxis.of(other, self.dim)
         lag = theirs.step.offset - self.step.offset
@@ -259,41 +260,22 @@ class TimeAxis:
                 f"{theirs.step} ({theirs.calendar}).\nBring both to the same steps first."
             )
         slots = theirs.first + round(lag) + theirs.slots - self.first
-        left = np.flatnonzero((slots >= 0) & (slots < self.size))
         other = screened(other, self.dim) if other.dtype.kind in "iuf" else other
+        repeats.require_agreement(other, self.dim, slots, self.size, self.step, name)
         other = other.drop_vars([c for c in other.coords if self.dim in other[c].dims])
-        other = other.rename({self.dim: self.grid_dim})
-        # One layer holds each step's first value, and further ones its repeats.
-        layers: list[xr.DataArray] = []
-        while len(left) or not layers:
-            position, first = np.full(self.size, -1), np.unique(slots[left], return_index=True)[1]
-            position[slots[left[first]]], left = left[first], np.delete(left, first)
-            layers.append(self._placed(other, position))
-        return layers[0] if len(layers) == 1 else self._agreed(layers, name)
-
-    def _placed(self, other: xr.DataArray, position: np.ndarray) -> xr.DataArray:
-        """The values at these positions, and NaN for -1."""
-        dim = self.grid_dim
-        if position[0] >= 0 and (np.diff(position) == 1).all():
-            return other.isel({dim: slice(position[0], position[-1] + 1)})
+        dim, inside = self.grid_dim, np.flatnonzero((slots >= 0) & (slots < self.size))
+        if np.array_equal(slots[inside], np.arange(self.size)) and (np.diff(inside) == 1).all():
+            return other.isel({self.dim: slice(inside[0], inside[-1] + 1)}).rename({self.dim: dim})
         output = Output(other.attrs, (dim,), np.result_type(other.dtype, np.float32).type)
-        place, given = partial(_take, position=position), other.rename({dim: "given_step"})
-        size = {dim: np.arange(self.size)}
-        found = apply(place, given, core=["given_step"], outputs={"taken": output}, coords=size)
-        return found.taken.drop_vars(dim).transpose(*other.dims).rename(other.name)
-
-    def _agreed(self, layers: list[xr.DataArray], name: str) -> xr.DataArray:
-        """The one value of each repeated step. On Dask input, a conflict becomes a gap."""
-        low = high = layers[0]
-        for layer in layers[1:]:
-            low = layer.where(layer < low, low.fillna(layer))
-            high = layer.where(layer > high, high.fillna(layer))
-        if low.chunks is None and (low < high).any():
-            raise ValueError(
-                f"a {self.step} step of {name} comes twice, with different values.\n"
-                f'Choose one, as with .drop_duplicates("{self.dim}", keep="last").'
-            )
-        return low.where(low == high).assign_attrs(layers[0].attrs)
+        aligned = apply(
+            partial(_aligned, slots=slots, size=self.size),
+            other,
+            core=[self.dim],
+            outputs={"aligned": output},
+            coords={dim: np.arange(self.size)},
+        ).aligned
+        dims = (dim if d == self.dim else d for d in other.dims)
+        return aligned.drop_vars(dim).transpose(*dims).rename(other.name)
 
     @property
     def grid_dim(self) -> str:
@@ -301,19 +283,19 @@ class TimeAxis:
         return f"{self.dim}_grid"
 
 
-def _take(values: np.ndarray, *, position: np.ndarray) -> dict[str, np.ndarray]:
-    taken = np.full((len(values), len(position)), np.nan)
-    # Whole runs of steps are copied far faster than single ones.
-    steps = np.flatnonzero(position >= 0)
-    breaks = np.flatnonzero((np.diff(steps) != 1) | (np.diff(position[steps]) != 1))
-    for run in np.split(steps, breaks + 1) if len(steps) else ():
-        taken[:, run[0] : run[-1] + 1] = values[:, position[run[0]] : position[run[-1]] + 1]
-    return {"taken": taken}
+def _aligned(given: np.ndarray, *, slots: np.ndarray, size: int) -> dict[str, np.ndarray]:
+    values, _, conflicts = repeats.merge(given, slots, size)
+    values[conflicts] = np.nan
+    return {"aligned": values}
 
 
 @dataclass(frozen=True)
 class _Stamps:
-    """Stamps as a key. The bytes of dates are their addresses, which ``values`` keeps in use."""
+    """Stamps as the key of a cache.
+
+    The bytes of cftime dates are the objects' addresses. ``values`` keeps those objects alive, so
+    that no other date can come to have the same address.
+    """
 
     dtype: str
     content: bytes

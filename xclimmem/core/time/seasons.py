@@ -49,8 +49,7 @@ def _cycle(
     drift = _waves(phase, min(_HARMONICS, n // 2))
     if per_day > 1:
         drift = np.vstack([drift, _waves(counts * step.days % 1, 2)])
-    whole = np.repeat([[0], [size], [size]], len(drift), axis=1)
-    numerics.cleaning.seasonal.remove_cycle(drift, whole, season, n, changing, np.empty((0, size)))
+    numerics.cleaning.seasonal.remove_cycle(drift, season, n, changing)
     drift -= drift.mean(axis=1, keepdims=True)
     # They are regressed out one by one, so they must be unrelated.
     _, sizes, rows = np.linalg.svd(drift, full_matrices=False)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from xclimmem.numerics.cleaning.screening import survey
-from xclimmem.numerics.compiling import compiled, inner
+from xclimmem.numerics.cleaning.screening import extents, moments
+from xclimmem.numerics.compiling import compiled
 
 # A change is a jump if it is so many times this quantile of the series' other changes. Single
 # steps need the stricter rule, as those of rainfall have long tails; means are nearly Gaussian.
@@ -13,17 +13,33 @@ _MEAN_RULE = (2.5, 0.99)
 _LEAST_WINDOWS = 20
 # A window has a mean if it holds this share of its values.
 _LEAST_HELD = 0.8
+# Jumps are sought in so many values at a time, whose work arrays stay in the processor's cache.
+_CACHED_VALUES = 2**17
 # A match of rounded values is no copy if chance gives it more often than this, per series.
 _CHANCE = 1e-6
-_ODD = np.uint64(0x9E3779B97F4A7C15)
+# The multiplier of Fibonacci hashing, 2⁶⁴ over the golden ratio.
+_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
-def longest_gaps(values: np.ndarray, counts: np.ndarray) -> np.ndarray:
-    """The most consecutive NaN between each row's start and stop."""
+def longest_gaps(values: np.ndarray) -> np.ndarray:
+    """The most consecutive NaN between each row's first and last valid value."""
+    start, stop, n_valid, _ = extents(values)
     longest = np.zeros(len(values), np.int64)
-    if (counts[2] < counts[1] - counts[0]).any():
-        _longest_gaps(values, counts, longest)
+    if len(rows := np.flatnonzero(n_valid < stop - start)):
+        _longest_gaps(values, rows, start, stop, longest)
     return longest
+
+
+@compiled
+def _longest_gaps(
+    values: np.ndarray, rows: np.ndarray, start: np.ndarray, stop: np.ndarray, longest: np.ndarray
+) -> None:
+    for row in rows:
+        gap = most = 0
+        for value in values[row, start[row] : stop[row]]:
+            gap = gap + 1 if np.isnan(value) else 0
+            most = max(most, gap)
+        longest[row] = most
 
 
 def largest_jumps(values: np.ndarray, windows: list[int]) -> tuple[np.ndarray, np.ndarray]:
@@ -32,165 +48,167 @@ def largest_jumps(values: np.ndarray, windows: list[int]) -> tuple[np.ndarray, n
     The first of the ``windows`` whose means show a jump gives it.
     """
     jump, after = np.full(len(values), np.nan), np.zeros(len(values), np.int64)
-    work, counts = np.empty((4, values.shape[1] + 1)), np.empty((4, 1), np.int64)
-    room = (work, counts, np.empty((4, 1)))
-    _largest_jumps(values, np.array(windows), jump, after, *room)
+    at_once = max(1, _CACHED_VALUES // values.shape[1])
+    for first in range(0, len(values), at_once):
+        rows = slice(first, first + at_once)
+        _find_jumps(values[rows], windows, jump[rows], after[rows])
     return jump, after
+
+
+def _find_jumps(
+    values: np.ndarray, windows: list[int], jump: np.ndarray, after: np.ndarray
+) -> None:
+    n_valid = extents(values).n_valid
+    for window in windows:
+        judged = np.isnan(jump) & (n_valid >= _LEAST_WINDOWS * window)
+        if not judged.any():
+            break
+        level = values if window == 1 else _running_means(values, window)
+        change = level[:, window:] - level[:, :-window]
+        start, stop, n_changes, (low, high) = extents(change)
+        mean, _ = moments(change, start, stop)
+        extreme = np.where(high - mean > mean - low, high, low)
+        rows = np.flatnonzero(judged & (n_changes >= (_LEAST_WINDOWS - 2) * window))
+        peak = np.full(len(values), -1)
+        _outliers(change, rows, n_changes, mean, extreme, window, peak)
+        rows = np.flatnonzero(peak >= 0)
+        # On a straight line, the changes differ by rounding alone.
+        rows = rows[abs(extreme - mean)[rows] > 1e-9 * abs(level[rows, peak[rows]])]
+        jump[rows], after[rows] = extreme[rows], peak[rows] + window
+
+
+@compiled
+def _running_means(values: np.ndarray, window: int) -> np.ndarray:
+    """The mean of the window that starts at each step; NaN if too much of it is missing."""
+    n_rows, size = values.shape
+    means = np.empty((n_rows, size + 1 - window))
+    sums, counts = np.empty(size + 1), np.empty(size + 1)
+    for row in range(n_rows):
+        total, count = 0.0, 0
+        sums[0] = counts[0] = 0.0
+        for t in range(size):
+            total += 0.0 if np.isnan(values[row, t]) else values[row, t]
+            count += not np.isnan(values[row, t])
+            sums[t + 1], counts[t + 1] = total, count
+        later_sums, later_counts = sums[window:], counts[window:]
+        for t in range(size + 1 - window):
+            held, summed = later_counts[t] - counts[t], later_sums[t] - sums[t]
+            means[row, t] = summed / held if held >= _LEAST_HELD * window else np.nan
+    return means
+
+
+@compiled
+def _outliers(
+    changes: np.ndarray,
+    rows: np.ndarray,
+    n_changes: np.ndarray,
+    mean: np.ndarray,
+    extreme: np.ndarray,
+    window: int,
+    peak: np.ndarray,
+) -> None:
+    """Write the position of a row's extreme change, if that stands far above the others.
+
+    It is ``ratio`` times their quantile if fewer than ``rank`` of them reach 1 / ``ratio`` of it,
+    so they are counted and need no sorting. Changes whose windows overlap its own are no others.
+    """
+    ratio, quantile = _STEP_RULE if window == 1 else _MEAN_RULE
+    for row in rows:
+        change, limit = changes[row], abs(extreme[row] - mean[row]) / ratio
+        n_others = n_changes[row] - 2 * window - 1
+        # Passing over up to four more keeps a further spike from hiding the first.
+        rank = max(min(5, n_others // 20), int((1 - quantile) * n_others), 1)
+        rivals = 0
+        for t in range(len(change)):
+            rivals += abs(change[t] - mean[row]) >= limit
+        if rivals > rank + 2 * window:
+            continue
+        at = 0
+        while change[at] != extreme[row]:
+            at += 1
+        for t in range(max(0, at - window), min(len(change), at + window + 1)):
+            rivals -= abs(change[t] - mean[row]) >= limit
+        if rivals < rank:
+            peak[row] = at
 
 
 def copied_steps(values: np.ndarray, length: int) -> np.ndarray:
     """Count the steps of each row that lie in an exact copy of an earlier stretch."""
     size, copied = values.shape[1], np.zeros(len(values), np.int64)
     if size > length:
-        # A table that is mostly empty is searched with few wrong guesses.
+        # A table that is mostly empty is searched with few collisions.
         table = np.empty(8 << size.bit_length(), np.int32)
-        room = (
-            table,
-            np.empty((2, size), np.uint64),
-            np.empty((2, size), np.int64),
-            np.empty(size),
-        )
-        _copied_steps(values.view(np.uint64), length, copied, *room)
+        hashes, first = np.empty((2, size), np.uint64), np.empty((2, size), np.int64)
+        with np.errstate(over="ignore"):  # hashes are taken modulo 2⁶⁴
+            _copied_steps(values, length, copied, table, hashes, first, np.empty(size))
     return copied
 
 
 @compiled
-def _longest_gaps(values: np.ndarray, counts: np.ndarray, longest: np.ndarray) -> None:
-    for row in range(len(values)):
-        x, run, most = values[row, counts[0, row] : counts[1, row]], 0, 0
-        for i in range(len(x) if counts[2, row] < len(x) else 0):
-            run = (run + 1) * (x[i] != x[i])
-            most = run if run > most else most
-        longest[row] = most
-
-
-@compiled
-def _largest_jumps(
-    values: np.ndarray,
-    windows: np.ndarray,
-    jump: np.ndarray,
-    after: np.ndarray,
-    work: np.ndarray,
-    counts: np.ndarray,
-    moments: np.ndarray,
-) -> None:
-    size, sums, held, means, change = values.shape[1], work[0], work[1], work[2], work[3]
-    for row in range(len(values)):
-        x, total, n_valid = values[row], 0.0, 0
-        sums[0] = held[0] = 0.0
-        for i in range(size):
-            total += x[i] if x[i] == x[i] else 0.0
-            n_valid += x[i] == x[i]
-            sums[i + 1], held[i + 1] = total, n_valid
-        for window in windows:
-            if n_valid < _LEAST_WINDOWS * window:
-                break
-            level = x
-            if window > 1:
-                level, later_sums, later_held = means, sums[window:], held[window:]
-                for i in range(size + 1 - window):
-                    within = later_held[i] - held[i]
-                    mean = (later_sums[i] - sums[i]) / within
-                    means[i] = mean if within >= _LEAST_HELD * window else np.nan
-            n, later = size + 1 - 2 * window, level[window:]
-            for i in range(n):
-                change[i] = later[i] - level[i]
-            for i in range(n, size + 1):
-                change[i] = np.nan
-            for half in range(2):
-                survey(work[3:], counts, moments[2 * half :], half == 0)
-            peak = _outlier(change[:n], counts[2, 0], moments, window)
-            if peak >= 0 and abs(change[peak] - moments[2, 0]) > 1e-9 * abs(level[peak]):
-                jump[row], after[row] = change[peak], peak + window
-                break
-
-
-@inner
-def _outlier(change: np.ndarray, n_valid: int, moments: np.ndarray, window: int) -> int:
-    """The position of a change that stands far above the others, or −1."""
-    if n_valid < (_LEAST_WINDOWS - 2) * window:
-        return -1
-    low, high, mean = moments[0, 0], moments[1, 0], moments[2, 0]
-    extreme = high if high - mean > mean - low else low
-    ratio, quantile = _STEP_RULE if window == 1 else _MEAN_RULE
-    limit, n_others = abs(extreme - mean) / ratio, n_valid - 2 * window - 1
-    # Passing over up to four more keeps a further spike from hiding the first.
-    rank = max(min(5, n_others // 20), int((1 - quantile) * n_others), 1)
-    peak, rivals = -1, 0
-    for i in range(len(change)):
-        rivals += abs(change[i] - mean) >= limit
-        if rivals > rank + 2 * window:
-            return -1
-        if peak < 0 and change[i] == extreme:
-            peak = i
-    for i in range(max(0, peak - window), min(len(change), peak + window + 1)):
-        rivals -= abs(change[i] - mean) >= limit
-    return peak if rivals < rank else -1
-
-
-@compiled
 def _copied_steps(
-    bits: np.ndarray,
+    values: np.ndarray,
     length: int,
     copied: np.ndarray,
     table: np.ndarray,
     hashes: np.ndarray,
     first: np.ndarray,
-    surprise: np.ndarray,
+    surprisal: np.ndarray,
 ) -> None:
-    size = bits.shape[1]
+    size, first_stretch, first_value = values.shape[1], first[0], first[1]
     limit = np.log((size - length + 1) ** 2 / _CHANCE)
-    for row in range(len(bits)):
-        if not _first_seen(bits[row], length, table, hashes, first[0]):
+    for row in range(len(values)):
+        if not _first_seen(values[row], length, table, hashes, first_stretch):
             continue
-        # Stretches of common values, such as dry days or sea ice at −1.8, match by chance.
-        _first_seen(bits[row], min(length, 1), table, hashes, first[1])
+        # Stretches of common values, such as dry days or sea ice at −1.8, match by chance. So
+        # each value counts by its surprisal, −log of its share, kept where it first came.
+        _first_seen(values[row], np.int64(1), table, hashes, first_value)
         n_valid = 0
-        for i in range(size):
-            surprise[i] = 0.0
-            if first[1, i] >= 0:
-                surprise[first[1, i]] += 1
+        for t in range(size):
+            surprisal[t] = 0.0
+            if first_value[t] >= 0:
+                surprisal[first_value[t]] += 1
                 n_valid += 1
-        for i in range(size):
-            surprise[i] = np.log(n_valid / surprise[i]) if surprise[i] else 0.0
-        counted = -1
-        for i in range(size):
-            if 0 <= first[0, i] <= i - length:
+        for t in range(size):
+            surprisal[t] = np.log(n_valid / surprisal[t]) if surprisal[t] else 0.0
+        last_counted = -1
+        for t in range(size):
+            if 0 <= first_stretch[t] <= t - length:
                 total = 0.0
                 for k in range(length):
-                    total += surprise[first[1, i - k]]
+                    total += surprisal[first_value[t - k]]
                 if total > limit:
-                    copied[row] += min(length, i - counted)
-                    counted = i
+                    copied[row] += min(length, t - last_counted)
+                    last_counted = t
 
 
-@inner
+@compiled
 def _first_seen(
-    bits: np.ndarray, length: int, table: np.ndarray, hashes: np.ndarray, first: np.ndarray
+    x: np.ndarray, length: int, table: np.ndarray, hashes: np.ndarray, first: np.ndarray
 ) -> bool:
     """Where the stretch that ends at each step first ended (−1 across NaN), and if any came twice.
 
-    Stretches are compared by a rolling hash of their values' bits.
+    Stretches are compared by a rolling (Rabin–Karp) hash of their values' bits, and looked up in
+    a hash table with linear probing.
     """
+    bits, of_value, of_stretch = x.view(np.uint64), hashes[0], hashes[1]
     power, mask = np.uint64(1), np.uint64(len(table) - 1)
     for _ in range(length):
-        power *= _ODD
+        power *= _MULTIPLIER
     for slot in range(len(table)):
         table[slot] = -1
-    rolled, run, again = np.uint64(0), 0, False
-    for i in range(len(bits)):
-        hashes[0, i] = bits[i] ^ (bits[i] >> np.uint64(29))
-        leaving = hashes[0, i - length] * power if i >= length else np.uint64(0)
-        hashes[1, i] = rolled = rolled * _ODD + (hashes[0, i] - leaving)
-        is_nan = bits[i] << np.uint64(1) > np.uint64(0xFFE0000000000000)
-        run = 0 if is_nan else run + 1
-        first[i] = -1
-        if run >= length:
-            slot = (rolled * _ODD >> np.uint64(36)) & mask
-            while table[slot] >= 0 and hashes[1, np.uint64(table[slot])] != rolled:
+    rolled, since_gap, again = np.uint64(0), 0, False
+    for t in range(len(x)):
+        of_value[t] = bits[t] ^ (bits[t] >> np.uint64(29))  # round numbers end in zero bits
+        leaving = of_value[t - length] * power if t >= length else np.uint64(0)
+        of_stretch[t] = rolled = rolled * _MULTIPLIER + (of_value[t] - leaving)
+        since_gap = 0 if np.isnan(x[t]) else since_gap + 1
+        first[t] = -1
+        if since_gap >= length:
+            slot = (rolled * _MULTIPLIER >> np.uint64(36)) & mask
+            while table[slot] >= 0 and of_stretch[np.uint64(table[slot])] != rolled:
                 slot = (slot + np.uint64(1)) & mask
             if table[slot] < 0:
-                table[slot] = i
-            first[i] = table[slot]
-            again |= first[i] != i
+                table[slot] = t
+            first[t] = table[slot]
+            again |= first[t] != t
     return again

@@ -1,25 +1,12 @@
 """Measure each series' extent and moments, and find changes of unit."""
 
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
-from xclimmem.numerics.compiling import kernel
-from xclimmem.numerics.simd.lanes import (
-    WIDTH,
-    counted,
-    greater,
-    greatest,
-    least,
-    lesser,
-    load_part,
-    or_else,
-    root,
-    splat,
-    total,
-    with_sign,
-)
-from xclimmem.numerics.tracing import either, traced, where
+from xclimmem.numerics.compiling import compiled, compiled_sums
+
+_LARGEST_INTEGER = _ALL_BUT_SIGN = 2**63 - 1
 
 _ZERO_CELSIUS = 273.15
 # The two groups' means are this near to 273.15 apart, and no value is this near to their middle.
@@ -27,80 +14,85 @@ _NEAR, _CLEAR = 50.0, 70.0
 _WIDEST = 600.0
 
 
-def extents(values: np.ndarray, counts: np.ndarray) -> np.ndarray:
-    """Write each row's start, stop and valid count, and return its lowest and highest value."""
-    ends = np.empty((2, len(values)))
-    survey(values, counts, ends, True)
-    return ends
+class Extents(NamedTuple):
+    """Where each row's valid values start and stop (0 if there are none), and how many they are.
+
+    ``ends`` holds the lowest and the highest value of each row, as (2, row).
+    """
+
+    start: np.ndarray
+    stop: np.ndarray
+    n_valid: np.ndarray
+    ends: np.ndarray
 
 
-def moments(values: np.ndarray, counts: np.ndarray) -> np.ndarray:
-    """The mean and the standard deviation of each row's valid values."""
-    found = np.empty((2, len(values)))
-    survey(values, counts, found, False)
-    return found
+def extents(values: np.ndarray) -> Extents:
+    """Measure contiguous rows of float64 in one pass. NaN is missing."""
+    start, stop, n_valid = np.zeros((3, len(values)), np.int64)
+    keys = np.empty((2, len(values)), np.int64)
+    _extents(values, values.view(np.int64), start, stop, n_valid, keys)
+    ends = np.where(keys >= 0, keys, keys ^ _ALL_BUT_SIGN).view(np.float64)
+    return Extents(start, stop, n_valid, ends)
 
 
-@kernel
-def survey(values: np.ndarray, counts: np.ndarray, out: np.ndarray, extent: bool) -> None:
-    """As `extents`, or else as `moments`: one function compiles sooner than two."""
+@compiled
+def _extents(
+    values: np.ndarray,
+    bits: np.ndarray,
+    start: np.ndarray,
+    stop: np.ndarray,
+    n_valid: np.ndarray,
+    keys: np.ndarray,
+) -> None:
+    # LLVM vectorises a minimum of integers, but not one of floats that may be NaN, which takes
+    # five times as long. A float's bits sort as the float does, once those of negative ones are
+    # flipped. Both starting values, read back as floats, are NaN.
     n_rows, size = values.shape
     for row in range(n_rows):
-        first = row * size
-        start, stop = (first, first + size) if extent else _span(counts, row, first)
-        while start < stop and _is_gap(values, start):
-            start += 1
-        while start < stop and _is_gap(values, stop - 1):
-            stop -= 1
-        origin, sums = _begin(values, start, stop, extent)
-        if extent:
-            for at in range(start, stop, WIDTH):
-                sums = _add_extremes(load_part(values, at, stop - at), sums)
-            _write_extent(sums, start - first, stop - first, row, counts, out)
-        else:
-            for at in range(start, stop, WIDTH):
-                sums = _add_powers(load_part(values, at, stop - at), origin, sums)
-            _write_moments(sums, origin, row, counts, out)
+        first, last = 0, size
+        while first < last and np.isnan(values[row, first]):
+            first += 1
+        while first < last and np.isnan(values[row, last - 1]):
+            last -= 1
+        if first < last:
+            start[row], stop[row] = first, last
+        count, low, high = 0, _LARGEST_INTEGER, -_LARGEST_INTEGER
+        for t in range(size):
+            key = bits[row, t]
+            key = key if key >= 0 else key ^ _ALL_BUT_SIGN
+            valid = not np.isnan(values[row, t])
+            count += valid
+            low = min(low, key if valid else _LARGEST_INTEGER)
+            high = max(high, key if valid else -_LARGEST_INTEGER)
+        n_valid[row], keys[0, row], keys[1, row] = count, low, high
 
 
-@traced
-def _span(counts: Any, row: Any, first: Any) -> Any:
-    return first + counts[0, row], first + counts[1, row]
+def moments(
+    values: np.ndarray, start: np.ndarray, stop: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The mean and the standard deviation of each row's valid values, given its `extents`."""
+    mean, variance = np.full((2, len(values)), np.nan)
+    _moments(values, start, stop, mean, variance)
+    return mean, np.sqrt(abs(variance))
 
 
-@traced
-def _is_gap(values: Any, at: Any) -> Any:
-    return counted(values[at]) < 1
-
-
-@traced
-def _begin(values: Any, start: Any, stop: Any, extent: Any) -> Any:
-    origin = either(start < stop, lambda: values[start], lambda: np.nan)
-    return origin, (splat(0.0), *[splat(where(extent, origin, 0.0))] * 2)
-
-
-@traced
-def _add_extremes(x: Any, sums: Any) -> Any:
-    return sums[0] + counted(x), lesser(x, sums[1]), greater(x, sums[2])
-
-
-@traced
-def _write_extent(sums: Any, start: Any, stop: Any, row: Any, counts: Any, out: Any) -> None:
-    counts[0, row], counts[1, row] = start * (start < stop), stop * (start < stop)
-    counts[2, row] = total(sums[0])
-    out[0, row], out[1, row] = least(sums[1]), greatest(sums[2])
-
-
-@traced
-def _add_powers(x: Any, origin: Any, sums: Any) -> Any:
-    x = or_else(x - origin, 0.0)
-    return sums[0], sums[1] + x, sums[2] + x * x
-
-
-@traced
-def _write_moments(sums: Any, origin: Any, row: Any, counts: Any, out: Any) -> None:
-    shift, square = (total(powers) / counts[2, row] for powers in sums[1:])
-    out[0, row], out[1, row] = origin + shift, root(with_sign(square - shift * shift, 1.0))
+@compiled_sums
+def _moments(
+    values: np.ndarray, start: np.ndarray, stop: np.ndarray, mean: np.ndarray, variance: np.ndarray
+) -> None:
+    for row in range(len(values)):
+        x = values[row, start[row] : stop[row]]
+        if not len(x):
+            continue
+        # Measured from the first value, a level of 288 K costs the variance no digits.
+        origin, count, total, squares = x[0], 0, 0.0, 0.0
+        for t in range(len(x)):
+            change = 0.0 if np.isnan(x[t]) else x[t] - origin
+            count += not np.isnan(x[t])
+            total += change
+            squares += change * change
+        shift = total / count
+        mean[row], variance[row] = origin + shift, squares / count - shift * shift
 
 
 def changes_unit(values: np.ndarray, ends: np.ndarray, year: int) -> np.ndarray:

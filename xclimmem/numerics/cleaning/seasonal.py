@@ -1,238 +1,216 @@
 """Remove a seasonal cycle, and leave the level and the trend.
 
-Each season (a calendar month, or a day of the year) gets its own least-squares polynomial in
-time: a constant for a fixed cycle, a quadratic for a changing one. The cycle is that polynomial
-less the mean of all seasons' polynomials.
-"""
+Each season k (a calendar month, or a day of the year) gets its own least-squares polynomial p_k in
+time: a constant for a fixed cycle, a quadratic for a changing one. The cycle is p_k less the mean
+of all seasons' polynomials. Time u runs from −1 to 1 over each series' own span.
 
-import math
-from typing import Any
+The loops run across the seasons of one year, whose sums lie side by side, so that they vectorise.
+Twelve months are too few for that, so a short cycle is taken several years at a time: each step
+has a *slot* in this longer cycle, and slot j belongs to season j mod ``n_seasons``.
+"""
 
 import numpy as np
 
-from xclimmem.numerics.compiling import kernel
-from xclimmem.numerics.simd.lanes import (
-    WIDTH,
-    counted,
-    greater,
-    lesser,
-    load_at,
-    load_part,
-    or_else,
-    ramp,
-    splat,
-    store_at,
-    store_part,
-    total,
-    zeros,
-)
-from xclimmem.numerics.tracing import either, traced, where
+from xclimmem.numerics.cleaning.screening import extents
+from xclimmem.numerics.compiling import compiled, compiled_sums
+from xclimmem.numerics.simd.vectors import aligned_zeros
 
-# A short cycle is summed several years abreast, which fills whole SIMD values.
-_ABREAST = 6 * WIDTH
-# A quadratic is fitted only where it pins every season down, throughout the record, to this
-# share of one value's variance. That takes 13 complete years.
+# The number of coefficients that each season gets.
+CONSTANT, QUADRATIC = 1, 3
+# A cycle may change only if the leverage of each season's quadratic (its variance, as a share of
+# one value's) stays below this, in the middle of the record and on average at its two ends.
 _MAX_LEVERAGE = 0.8
-# The rows of the work table: sums of x uᵖ, sums of uᵖ, half of their inverse matrix, and the cycle;
-# and one over the count, for a fixed cycle.
-_DATA, _TIMES, _INVERSE, _CYCLE = range(3), range(3, 8), range(8, 14), range(14, 17)
-_PLAIN, _ROWS = 17, 18
+_MOST_SLOTS = 96
 
 
 def remove_cycle(
     values: np.ndarray,
-    counts: np.ndarray,
     season: np.ndarray,
     n_seasons: int,
-    changing: bool,
-    drift: np.ndarray,
-) -> None:
-    """Deseasonalise each row in place.
+    may_change: bool,
+    drift: np.ndarray | tuple[()] = (),
+    spans: tuple[np.ndarray, np.ndarray, np.ndarray] | None = None,
+) -> np.ndarray:
+    """Deseasonalise each row in place, and say whether it got a `CONSTANT` or a `QUADRATIC`.
 
-    ``counts`` holds the rows' start, stop and valid count. The rows of ``drift`` are further
-    regressors, as for the quarter day by which a leap calendar runs ahead of the sun each year.
+    The rows of ``drift`` are further regressors, as for the quarter day by which a leap calendar
+    runs ahead of the sun each year. ``spans`` holds the rows' start, stop and number of valid
+    values, if they are known.
     """
-    steps = np.arange(len(season))
-    # Where seasons simply repeat, each series counts them from its own start.
-    repeats = n_seasons <= _ABREAST and not ((season - season[0] - steps) % n_seasons).any()
-    n_lanes = math.lcm(n_seasons, _ABREAST) if repeats else n_seasons
-    lane = steps % n_lanes if repeats else season
-    # Each step's lane, and for how many steps from there the lane rises by one a step.
-    breaks = np.append(np.flatnonzero(lane[1:] != lane[:-1] + 1) + 1, len(lane))
-    runs = np.array([lane, breaks[breaks.searchsorted(steps, "right")] - steps])
-    table = zeros(_ROWS * (n_lanes // WIDTH + 2)).reshape(_ROWS, -1)
-    _remove_polynomials(values, counts, runs, (repeats, changing), (n_seasons, n_lanes), table)
+    start, stop, n_valid = spans or extents(values)[:3]
+    n_slots = max(1, _MOST_SLOTS // n_seasons) * n_seasons
+    runs = _runs(season, n_seasons, n_slots)
+    # Complete rows of one span have the same normal matrices, so the first stands for the others.
+    complete = n_valid == stop - start
+    own_times = np.ones(len(values), bool)
+    own_times[1:] = (start[1:] != start[:-1]) | (stop[1:] != stop[:-1])
+    own_times[1:] |= ~(complete[1:] & complete[:-1])
+    times_of_row = own_times.cumsum() - 1
+
+    value_sums = np.empty((3, len(values), n_seasons))
+    time_sums = np.empty((5, own_times.sum(), n_seasons))
+    by_slot = aligned_zeros(8 * n_slots).reshape(8, n_slots)
+    _sum_by_season(values, start, stop, runs, own_times, by_slot, value_sums, time_sums)
+
+    with np.errstate(divide="ignore", invalid="ignore"):  # a season may have too few values
+        inverse, changing = _inverse_normal_matrices(time_sums, may_change)
+    _subtract_cycle(values, start, stop, runs, times_of_row, inverse, value_sums, by_slot)
     for regressor in drift:
-        _regress_out(values, counts, regressor.copy())
+        _regress_out(values, start, stop, regressor)
+    return np.where(changing, QUADRATIC, CONSTANT)[times_of_row]
 
 
-@kernel
-def _remove_polynomials(
+def _runs(season: np.ndarray, n_seasons: int, n_slots: int) -> np.ndarray:
+    """Stretches over which the slot rises by one a step, as rows of start, stop and first slot."""
+    slot = season[0] + np.arange(len(season))
+    if (slot % n_seasons == season).all():
+        slot %= n_slots
+    else:  # a leap day, or a week that straddles the year's end
+        slot = season
+    breaks = np.flatnonzero(slot[1:] != slot[:-1] + 1) + 1
+    first, last = np.append(0, breaks), np.append(breaks, len(slot))
+    return np.array([first, last, slot[first]])
+
+
+def _inverse_normal_matrices(
+    time_sums: np.ndarray, may_change: bool
+) -> tuple[np.ndarray, np.ndarray]:
+    """M⁻¹ for M[p, q] = Σ uᵖ⁺ᵠ, as (p, q, row, season), and the rows whose cycle may change.
+
+    For a fixed cycle only M⁻¹[0, 0] = 1 / count remains, and for a season without values nothing.
+    """
+    m0, m1, m2, m3, m4 = time_sums
+    # By cofactors, as np.linalg.inv takes far longer for so many small matrices.
+    c00, c01, c02 = m2 * m4 - m3 * m3, m2 * m3 - m1 * m4, m1 * m3 - m2 * m2
+    c11, c12, c22 = m0 * m4 - m2 * m2, m1 * m2 - m0 * m3, m0 * m2 - m1 * m1
+    determinant = m0 * c00 + m1 * c01 + m2 * c02
+    # The leverage at u is vᵀ M⁻¹ v, with v = (1, u, u²). Odd powers cancel between u = ±1.
+    middle, ends = c00 / determinant, (c00 + c11 + c22 + 2 * c02) / determinant
+    determined = (m0 >= QUADRATIC) & (middle > 0) & (np.maximum(middle, ends) < _MAX_LEVERAGE)
+    changing = may_change & (determined | (m0 == 0)).all(axis=1)
+    inverse = np.array([[c00, c01, c02], [c01, c11, c12], [c02, c12, c22]])
+    inverse *= np.where(changing[:, None] & determined, 1 / determinant, 0)
+    inverse[0, 0] += np.where(~changing[:, None] & (m0 > 0), 1 / m0, 0)
+    return inverse, changing
+
+
+@compiled
+def _sum_by_season(
     values: np.ndarray,
-    counts: np.ndarray,
+    start: np.ndarray,
+    stop: np.ndarray,
     runs: np.ndarray,
-    options: tuple[bool, bool],
-    sizes: tuple[int, int],
-    table: np.ndarray,
+    own_times: np.ndarray,
+    by_slot: np.ndarray,
+    value_sums: np.ndarray,
+    time_sums: np.ndarray,
 ) -> None:
-    (repeats, may_change), (n_seasons, n_lanes), changing = options, sizes, False
-    for row in range(counts.shape[1]):
-        start, stop, fresh, time = _times_of(counts, row)
-        i = start
-        while i < stop:
-            lane, end = _run_from(runs, i, start, stop, repeats)
-            for step in range(i, end, WIDTH):
-                _add_sums(values, row, step, end, time, table, lane, fresh)
-            i = end
-        for k in range(n_seasons, n_lanes):
-            _fold(table, n_lanes - 1 - k, n_seasons, fresh)
-        if fresh:
-            loose = splat(0.0)
-            for k in range(0, n_seasons, WIDTH):
-                loose = loose + _invert(table, k, n_seasons)
-            changing = may_change and total(loose) < 1
-        sums = _nothing()
-        for k in range(0, n_seasons, WIDTH):
-            sums = _solve(table, k, changing, sums)
-        means = _means(sums)
-        for k in range(0, n_seasons, WIDTH):
-            _centre(table, k, means)
-        for k in range(n_seasons, n_lanes):
-            _repeat(table, k, n_seasons)
-        for k in range(0, n_lanes, WIDTH):
-            _clear(table, k)
-        i = start
-        while i < stop:
-            lane, end = _run_from(runs, i, start, stop, repeats)
-            for step in range(i, end, WIDTH):
-                _subtract_cycle(values, row, step, end, time, table, lane)
-            i = end
+    """Σ x uᵖ (p ≤ 2) and Σ uᵖ (p ≤ 4) over each season's valid steps, as (p, row, season).
 
-
-@traced
-def _times_of(counts: Any, row: Any) -> Any:
-    """A row's start and stop, if its times differ from the last row's, and u's origin and scale."""
-    (start, stop, n_valid), before = (counts[k, row] for k in range(3)), greater(row - 1, 0)
-    differs = (counts[0, before] ^ start) | (counts[1, before] ^ stop)
-    fresh = (row < 1) | (differs > 0) | (lesser(counts[2, before], n_valid) < stop - start)
-    # Time u runs from −1 to 1.
-    return start, stop, fresh, (ramp() - (start + stop - 1) / 2, 2 / (stop - start))
-
-
-@traced
-def _run_from(runs: Any, step: Any, start: Any, stop: Any, repeats: Any) -> Any:
-    """What to add to a step to get its lane, and up to which step that holds."""
-    at = step - start * repeats
-    return runs[0, at] - step, lesser(stop, step + runs[1, at])
-
-
-@traced
-def _add_sums(
-    values: Any, row: Any, step: Any, end: Any, time: Any, table: Any, lane: Any, fresh: Any
-) -> None:
-    x, u = load_part(values, row * values.shape[1] + step, end - step), (time[0] + step) * time[1]
-
-    def add(term: Any, lines: range) -> None:
-        for line in lines:
-            store_at(table, (line, lane + step), load_at(table, (line, lane + step)) + term)
-            term = term * u
-
-    add(or_else(x, 0.0), _DATA)
-    either(fresh, lambda: add(counted(x), _TIMES))
-
-
-@traced
-def _subtract_cycle(
-    values: Any, row: Any, step: Any, end: Any, time: Any, table: Any, lane: Any
-) -> None:
-    at, u = row * values.shape[1] + step, (time[0] + step) * time[1]
-    a, b, c = (load_at(table, (line, lane + step)) for line in _CYCLE)
-    cycle, n = a + u * (b + u * c), end - step
-    store_part(values, at, n, load_part(values, at, n) - cycle)
-
-
-@traced
-def _fold(table: Any, k: Any, n_seasons: Any, fresh: Any) -> None:
-    """Add to a lane's sums those of the next lane of its season."""
-
-    def fold(lines: range) -> None:
-        for line in lines:
-            table[line, k] += table[line, k + n_seasons]
-
-    fold(_DATA)
-    either(fresh, lambda: fold(_TIMES))
-
-
-@traced
-def _invert(table: Any, k: Any, n_seasons: Any) -> Any:
-    """Invert some seasons' normal equations. Count those that pin no quadratic down."""
-    m0, m1, m2, m3, m4 = (load_at(table, (line, k)) for line in _TIMES)
-    present = (m0 > 0) & (ramp() + k < n_seasons)
-    minors = [m2 * m4 - m3 * m3, m2 * m3 - m1 * m4, m1 * m3 - m2 * m2]
-    minors += [m0 * m4 - m2 * m2, m1 * m2 - m0 * m3, m0 * m2 - m1 * m1]
-    by = 1 / (m0 * minors[0] + m1 * minors[1] + m2 * minors[2])
-    inverse = [by * minor for minor in minors]
-    for line, entry in zip([*_INVERSE, _PLAIN], [*inverse, 1 / m0], strict=True):
-        store_at(table, (line, k), where(present, entry, 0.0))
-    middle, ends = inverse[0], inverse[0] + inverse[3] + inverse[5] + 2 * inverse[2]
-    firm = (m0 >= 3) & (middle > 0) & (middle < _MAX_LEVERAGE) & (ends < _MAX_LEVERAGE)
-    return where(present, where(firm, 0.0, 1.0), 0.0)
-
-
-@traced
-def _nothing() -> Any:
-    return (splat(0.0),) * 4
-
-
-@traced
-def _solve(table: Any, k: Any, changing: Any, sums: Any) -> Any:
-    """Write some seasons' polynomials. Add them, and the number of seasons, to the sums."""
-    x0, x1, x2 = (load_at(table, (line, k)) for line in _DATA)
-    a, b, c, d, e, f, plain = (load_at(table, (line, k)) for line in [*_INVERSE, _PLAIN])
-    quadratic = a * x0 + b * x1 + c * x2, b * x0 + d * x1 + e * x2, c * x0 + e * x1 + f * x2
-    pairs = zip(quadratic, (plain * x0, 0.0, 0.0), strict=True)
-    found = [where(changing, *pair) for pair in pairs]
-    for line, coefficient in zip(_CYCLE, found, strict=True):
-        store_at(table, (line, k), coefficient)
-    return tuple(old + new for old, new in zip(sums, [*found, plain > 0], strict=True))
-
-
-@traced
-def _means(sums: Any) -> Any:
-    return tuple(total(summed) / total(sums[-1]) for summed in sums[:-1])
-
-
-@traced
-def _centre(table: Any, k: Any, means: Any) -> None:
-    for line, mean in zip(_CYCLE, means, strict=True):
-        store_at(table, (line, k), load_at(table, (line, k)) - mean)
-
-
-@traced
-def _repeat(table: Any, k: Any, n_seasons: Any) -> None:
-    for line in _CYCLE:
-        table[line, k] = table[line, k - n_seasons]
-
-
-@traced
-def _clear(table: Any, k: Any) -> None:
-    for line in (*_DATA, *_TIMES):
-        store_at(table, (line, k), splat(0.0))
-
-
-@kernel
-def _regress_out(values: np.ndarray, counts: np.ndarray, regressor: np.ndarray) -> None:
+    The eight sums are first taken by slot. Those of uᵖ are taken only for rows with ``own_times``.
+    """
+    n_seasons, n_slots, n_timed = value_sums.shape[2], by_slot.shape[1], 0
     for row in range(len(values)):
-        series, start, stop = values[row], counts[0, row], counts[1, row]
-        sx = sr = sxr = srr = splat(0.0)
-        for i in range(start, stop, WIDTH):
-            x = load_part(series, i, stop - i) - series[start]
-            r = counted(x) * or_else(load_part(regressor, i, stop - i), 0.0)
-            x = or_else(x, 0.0)
-            sx, sr, sxr, srr = sx + x, sr + r, sxr + x * r, srr + r * r
-        mean = total(sr) / counts[2, row]
-        spread = total(srr) - total(sr) * mean
-        slope = (total(sxr) - total(sx) * mean) / spread if spread > 0 else 0.0
-        for i in range(start, stop, WIDTH):
-            change = slope * (load_part(regressor, i, stop - i) - mean)
-            store_part(series, i, stop - i, load_part(series, i, stop - i) - change)
+        middle, half_span = (start[row] + stop[row] - 1) / 2, (stop[row] - start[row]) / 2
+        n_sums = 8 if own_times[row] else 3
+        for p in range(n_sums):
+            for slot in range(n_slots):
+                by_slot[p, slot] = 0.0
+        for run in range(runs.shape[1]):
+            first, last = max(runs[0, run], start[row]), min(runs[1, run], stop[row])
+            if first >= last:
+                continue
+            # With unsigned indices, Numba need not test each for counting from the end.
+            step, slot = np.uint64(first), np.uint64(runs[2, run] + first - runs[0, run])
+            per_step, offset = 1 / half_span, first - middle
+            for j in range(np.uint64(last - first)):
+                x, u = values[row, step + j], (offset + j) * per_step
+                term = 0.0 if np.isnan(x) else x
+                for p in range(3):
+                    by_slot[p, slot + j] += term
+                    term *= u
+            if own_times[row]:
+                for j in range(np.uint64(last - first)):
+                    x, u = values[row, step + j], (offset + j) * per_step
+                    term = 0.0 if np.isnan(x) else 1.0
+                    for p in range(3, 8):
+                        by_slot[p, slot + j] += term
+                        term *= u
+        for p in range(n_sums):
+            sums = value_sums[p, row] if p < 3 else time_sums[p - 3, n_timed]
+            for k in range(n_seasons):
+                total = 0.0
+                for year in range(n_slots // n_seasons):
+                    total += by_slot[p, np.uint64(year * n_seasons + k)]
+                sums[k] = total
+        n_timed += own_times[row]
+
+
+@compiled
+def _subtract_cycle(
+    values: np.ndarray,
+    start: np.ndarray,
+    stop: np.ndarray,
+    runs: np.ndarray,
+    times_of_row: np.ndarray,
+    inverse: np.ndarray,
+    value_sums: np.ndarray,
+    by_slot: np.ndarray,
+) -> None:
+    """Subtract p_k(u) − mean_j p_j(u), where the coefficients of p_k are M⁻¹ Σ x (1, u, u²)."""
+    n_seasons, n_slots = value_sums.shape[2], by_slot.shape[1]
+    for row in range(len(values)):
+        if start[row] == stop[row]:
+            continue
+        times, n_present = times_of_row[row], 0
+        for k in range(n_seasons):
+            n_present += inverse[0, 0, times, k] > 0
+        for p in range(3):
+            total = 0.0
+            for k in range(n_seasons):
+                coefficient = 0.0
+                for q in range(3):
+                    coefficient += inverse[p, q, times, k] * value_sums[q, row, k]
+                by_slot[p, k] = coefficient
+                total += coefficient
+            mean = total / n_present
+            for k in range(n_seasons):
+                centred = by_slot[p, k] - mean
+                for year in range(n_slots // n_seasons):
+                    by_slot[p, np.uint64(year * n_seasons + k)] = centred
+        middle, half_span = (start[row] + stop[row] - 1) / 2, (stop[row] - start[row]) / 2
+        for run in range(runs.shape[1]):
+            first, last = max(runs[0, run], start[row]), min(runs[1, run], stop[row])
+            if first >= last:
+                continue
+            step, slot = np.uint64(first), np.uint64(runs[2, run] + first - runs[0, run])
+            per_step, offset = 1 / half_span, first - middle
+            for j in range(np.uint64(last - first)):
+                u = (offset + j) * per_step
+                a, b, c = by_slot[0, slot + j], by_slot[1, slot + j], by_slot[2, slot + j]
+                values[row, step + j] -= a + u * (b + u * c)
+
+
+@compiled_sums
+def _regress_out(
+    values: np.ndarray, start: np.ndarray, stop: np.ndarray, regressor: np.ndarray
+) -> None:
+    """Subtract the least-squares multiple of the regressor, and keep each row's mean."""
+    for row in range(len(values)):
+        x, r = values[row, start[row] : stop[row]], regressor[start[row] : stop[row]]
+        if not len(x):
+            continue
+        origin, n, sum_x, sum_r, sum_xr, sum_rr = x[0], 0, 0.0, 0.0, 0.0, 0.0
+        for t in range(len(x)):
+            valid = not np.isnan(x[t])
+            change, r_t = x[t] - origin if valid else 0.0, r[t] * valid
+            n += valid
+            sum_x += change
+            sum_r += r_t
+            sum_xr += change * r_t
+            sum_rr += r_t * r_t
+        mean_r = sum_r / n
+        spread = sum_rr - sum_r * mean_r
+        slope = (sum_xr - sum_x * mean_r) / spread if spread > 0 else 0.0
+        for t in range(len(x)):
+            x[t] -= slope * (r[t] - mean_r)

@@ -235,5 +235,5 @@ class _Calibration:
         calm = np.maximum(forcing, floor)[..., -known.shape[1] :]
         seen = np.ascontiguousarray(np.where(known[groups.first, None], calm, np.nan))
         rows = seen.reshape(-1, known.shape[1])
-        low, high = numerics.cleaning.screening.extents(rows, np.empty((4, len(rows)), np.int64))
+        low, high = numerics.cleaning.screening.extents(rows).ends
         return (high - low).reshape(seen.shape[:2]).max(axis=1)[groups.group]

@@ -257,12 +257,8 @@ def draws(setting: Setting, alpha: float, seed: int) -> Iterator[np.ndarray]:
 def remove_cycle(rows: np.ndarray, setting: Setting) -> None:
     """Deseasonalise simulated series in place, as the data were."""
     if setting.seasons > 1:
-        count, length = rows.shape
-        counts = np.repeat(np.array([[0], [length], [length], [0]], np.int64), count, axis=1)
-        season, no_drift = np.arange(length) % setting.seasons, np.empty((0, length))
-        numerics.cleaning.seasonal.remove_cycle(
-            rows, counts, season, setting.seasons, setting.changing, no_drift
-        )
+        season = np.arange(rows.shape[1]) % setting.seasons
+        numerics.cleaning.seasonal.remove_cycle(rows, season, setting.seasons, setting.changing)
 
 
 def _simulate(setting: Setting, alpha: float, seed: int) -> np.ndarray:

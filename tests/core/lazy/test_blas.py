@@ -1,34 +1,15 @@
 import os
-import platform
 import subprocess
 import sys
 
 import pytest
 
-FAULTS = """
-import resource
-import numpy as np
-from xclimmem.core.lazy.process import as_a_task
-
-def faults():
-    before = resource.getrusage(resource.RUSAGE_SELF).ru_minflt
-    for _ in range(20):
-        np.ones(100_000)
-    return resource.getrusage(resource.RUSAGE_SELF).ru_minflt - before
-
-with as_a_task():
-    pass
-first = faults()
-with as_a_task():
-    inside = faults()
-print(first, inside, faults())
-"""
 THREADS = """
 import atexit, os, threading
 import numpy as np, scipy.linalg, xarray as xr
 from threadpoolctl import threadpool_info
 from xclimmem.core.lazy.apply import Output, apply
-from xclimmem.core.lazy.process import as_a_task
+from xclimmem.core.lazy.blas import one_blas_thread
 
 def threads():
     return max(found["num_threads"] for found in threadpool_info() if found["user_api"] == "blas")
@@ -37,7 +18,7 @@ def in_a_task(values):
     return {"n": np.full(len(values), threads())}
 
 def earlier():
-    with as_a_task():
+    with one_blas_thread():
         entered.set()
         leave.wait()
     left.set()
@@ -51,12 +32,12 @@ entered, leave, left, done = (threading.Event() for _ in range(4))
 threading.Thread(target=earlier).start()
 entered.wait()
 if not os.fork():
-    with as_a_task():
+    with one_blas_thread():
         pass
     os._exit(threads())
 print(os.waitstatus_to_exitcode(os.wait()[1]))
 try:
-    with as_a_task():
+    with one_blas_thread():
         leave.set()
         left.wait()
         print(threads())
@@ -69,8 +50,7 @@ atexit.register(lambda: print(int(lazy.max().compute(scheduler="synchronous"))))
 
 
 def printed(program, **settings):
-    inherited = {k: v for k, v in os.environ.items() if "MALLOC" not in k and "TUNABLES" not in k}
-    found = subprocess.check_output([sys.executable, "-c", program], env=inherited | settings)
+    found = subprocess.check_output([sys.executable, "-c", program], env=os.environ | settings)
     return [*map(int, found.split())]
 
 
@@ -79,9 +59,3 @@ def printed(program, **settings):
 )
 def test_tasks_have_one_blas_thread_until_the_last_has_left_by_any_way():
     assert printed(THREADS, OPENBLAS_NUM_THREADS="2", OMP_NUM_THREADS="2") == [2, 1, 2, 2, 1, 2, 1]
-
-
-@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="the setting is glibc's")
-def test_a_worker_reuses_memory_within_a_task_only():
-    before, inside, after = printed(FAULTS, MALLOC_TRIM_THRESHOLD_="65536")
-    assert 5 * inside < min(before, after)
