@@ -151,3 +151,15 @@ def test_each_history_is_continued_from_its_own_end_as_if_alone(future):
     for run in range(6):
         alone = xm.extend_forcing(history.isel(run=run), future, end=2040)
         xr.testing.assert_allclose(together.isel(run=run), alone)
+
+
+def test_a_dim_sun_at_the_join_fades_as_slowly_as_a_bright_one(history, scenarios):
+    joined = xm.extend_forcing(-history[["solar"]], scenarios.sel(scenario="low"))
+    assert joined.solar.sel(time=2025) == pytest.approx(-0.1 / np.e)
+
+
+def test_a_range_that_narrows_fast_closes_and_never_turns_over(history):
+    width = np.where(YEARS <= 2020, 3.0, 0.1)
+    future = forcing(YEARS, anthropogenic=0, anthropogenic_p05=-width, anthropogenic_p95=width)
+    after = xm.extend_forcing(history, future).sel(time=2021)
+    assert after.anthropogenic_p05 == after.anthropogenic == after.anthropogenic_p95

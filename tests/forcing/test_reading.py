@@ -7,6 +7,7 @@ from validation.synthetic import annual, arfima
 from xclimmem.core.time.axis import TimeAxis
 from xclimmem.forcing.components import components_of
 from xclimmem.forcing.parts import agents, terms_of
+from xclimmem.forcing.reading import check_scenario, matched
 from xclimmem.forcing.steps import interpolated
 
 FORCING = scenarios()
@@ -102,3 +103,15 @@ def test_a_forcing_on_the_datas_own_long_steps_is_taken_as_it_is(time):
     forcing = xr.DataArray(arfima(0.8, 60), {"time": time})
     found = (3 * forcing + 1)[5:].memory.unforced(forcing)
     np.testing.assert_allclose([found.coefficient.item(), found.intercept], [3, 1])
+
+
+def test_a_natural_run_may_take_the_real_worlds_forcing_and_a_greenhouse_run_may_not():
+    eruptions = components_of(MIDDLE, ["natural"])
+    check_scenario(eruptions, RUN.assign_coords(scenario="hist-nat"), 2014)
+    with pytest.raises(ValueError, match="'hist-GHG', but the forcing is the real world's"):
+        check_scenario(eruptions, RUN.assign_coords(scenario="hist-GHG"), 2014)
+
+
+def test_a_historical_run_gets_only_the_years_that_scenarios_share():
+    found = matched(FORCING.anthropogenic, RUN.assign_coords(scenario="historical"), "time")
+    np.testing.assert_array_equal(found.dropna("time"), MIDDLE.anthropogenic.sel(time=slice(2014)))

@@ -80,3 +80,9 @@ def test_a_model_of_the_first_format_gets_the_range_of_a_new_fit(middle):
     old = new[list(saved)].drop_attrs(deep=False).assign_attrs(saved.attrs, period=new.period)
     found, expected = (fit.fism.project(middle.anthropogenic, n_samples=2) for fit in (old, new))
     xr.testing.assert_allclose(found, expected, atol=1e-6)
+
+
+def test_a_marker_among_published_numbers_flags_its_model_alone():
+    sensitivity = xr.DataArray([0.04, -999.0], dims="study")
+    model = xm.response_model(q=0.4, sensitivity=sensitivity, offset=0)
+    assert model.status.values.tolist() == [0, xm.Flag.INVALID_PARAMETER]

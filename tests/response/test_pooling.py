@@ -30,6 +30,10 @@ def test_the_variance_among_members_is_added_to_that_of_their_mean(
     assert added == pytest.approx(student**2 * each.forced.values.var(ddof=1), rel=0.02)
     errors = fits[0].sensitivity_error ** 2 - fits[1].sensitivity_error ** 2
     np.testing.assert_allclose(errors, fits[2].sensitivity.values.var(axis=0, ddof=1), atol=2e-7)
+    pooled_reach, own_reach = (f.sensitivity_upper - f.sensitivity for f in fits[:2])
+    np.testing.assert_allclose(
+        pooled_reach**2 - own_reach**2, (1.96 * student) ** 2 * errors, rtol=0.01
+    )
 
 
 @pytest.mark.parametrize("prior", ["auto", None])

@@ -5,6 +5,7 @@ import pytest
 import xarray as xr
 
 from tests.worlds import response
+from xclimmem.response.prior.choice import is_temperature
 from xclimmem.response.prior.priors import shipped
 
 PERIODS = {"train": (1850, 1990), "test": (2000, 2014)}
@@ -98,3 +99,7 @@ def test_a_users_prior_takes_natural_forcing_alone_but_no_overlap(bare, middle):
     assert x.fism.fit(forcing, components=["natural"], prior=own).attrs["fitting"] == "prior"
     with pytest.raises(ValueError, match="overlap"):
         x.fism.fit(forcing, components=["total", "natural"], prior=own)
+
+
+def test_tenths_of_a_degree_are_a_temperature(bare):
+    assert is_temperature(bare.assign_attrs(units="0.1 degC"))
