@@ -44,3 +44,17 @@ def test_the_change_of_the_variogram_is_that_of_the_full_covariance(gap):
     expected = [2 * (change.trace() - change.trace(lag)) for lag in range(1, 30)]
     found = variogram_change(noise.variogram(30 + 4 * gap), gap)[0]
     np.testing.assert_allclose(found, expected, atol=1e-10)
+
+
+@pytest.mark.parametrize(
+    ("gaps", "expected"),
+    [
+        ([20, 21, 40, 41, 42], 0),
+        ([20, 21, 26, 27, 28], 2 * 3 / (2 * 4)),
+        ([1, 2, 3], 3 * 3 / (2 * 1)),
+        ([55, 56, 57], 3 * 3 / (2 * 2)),
+    ],
+)
+def test_gaps_crowd_where_their_fills_share_values_or_reach_an_end(gaps, expected):
+    values = np.where(np.isin(np.arange(60), gaps), np.nan, 1.0)
+    assert fill(Spans.of(values[None])).crowding[0] == pytest.approx(expected / 60)

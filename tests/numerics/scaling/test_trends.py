@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 from scipy.linalg import null_space
+from scipy.special import digamma, polygamma
 
 from validation.synthetic import arfima
 from xclimmem.numerics.noise.processes import Arfima
@@ -56,6 +57,17 @@ def test_the_error_is_that_of_the_dense_restricted_likelihood(alpha, length, yea
     margin = found.scale * stats.t.isf(0.025, found.freedom)
     assert 2 * chances @ stats.t.sf(margin / errors, freedom) == pytest.approx(0.05, abs=0.006)
 
+    def log_error_moments(scale, freedom):
+        """The mean and the variance of the log standard error of Student's t."""
+        half = freedom / 2
+        return np.log(scale) - (digamma(half) - np.log(half)) / 2, polygamma(1, half) / 4
+
+    means, variance = log_error_moments(errors, freedom)
+    variance += chances @ (means - chances @ means) ** 2
+    matched = log_error_moments(found.scale, found.freedom)
+    assert matched[0] == pytest.approx(chances @ means, abs=0.007)
+    assert matched[1] == pytest.approx(variance, rel=0.08)
+
 
 @given(st.integers(8, 900), st.floats(-5, 5), st.floats(1e-6, 1e6))
 def test_a_line_and_a_factor_leave_the_error_as_it_is(length, slope, factor):
@@ -66,11 +78,23 @@ def test_a_line_and_a_factor_leave_the_error_as_it_is(length, slope, factor):
     assert moved.scale / factor == pytest.approx(plain.scale, rel=1e-6)
 
 
-def test_a_block_that_is_mostly_gap_says_nothing_of_the_noise():
+@pytest.mark.parametrize(("left", "counts"), [(5, False), (6, True)])
+def test_a_block_counts_from_half_the_usual_number_of_values(left, counts):
     values = arfima(0.5, 600)
-    values[121:132] = np.nan
+    values[120 + left : 132] = np.nan
     wild = np.where(np.arange(600) == 120, 30.0, values)
-    assert fit(wild, 12).scale == pytest.approx(fit(values, 12).scale, rel=1e-9)
+    assert (abs(fit(wild, 12).scale / fit(values, 12).scale - 1) > 1e-9) == counts
+
+
+def test_one_noise_gives_students_t_with_the_records_own_freedom():
+    errors, freedom = np.full((1, 16), np.log(0.3)), np.array([7])
+    scale, matched, _ = trends._matched_student(np.zeros((1, 16)), errors, freedom)
+    assert (scale[0], matched[0]) == pytest.approx((0.3, 7))
+
+
+def test_a_row_without_values_gives_no_trend():
+    found = trends.fit(arfima(0.5, (2, 50)), np.array([0, 0]), np.array([0, 50]), 1)
+    assert np.isnan(found).all(axis=0).tolist() == [True, False]
 
 
 def test_fewer_than_five_values_give_no_trend():

@@ -137,6 +137,17 @@ def test_segments_are_the_default_for_controls_and_long_runs_of_other_years(
     assert ("segment" in x.memory.compare(reference).dims) == segments
 
 
+def test_the_bounds_for_many_segments_have_the_references_skew_reversed():
+    skew = stats.skew(annual(arfima(0.7, (20_000, 100)), ["run"]).memory.dfa().alpha)
+    reference = annual(arfima(0.7, 100, seed=1))
+    result = annual(arfima(0.7, 2000)).memory.compare(reference, segments=True)
+    above = float(result.reference_upper - result.reference_alpha)
+    below = float(result.reference_alpha - result.reference_lower)
+    # Cornish and Fisher: the quantile z moves by (z² - 1) / 6 times the skew.
+    implied = (above - below) / (above + below) * 6 * 1.645 / (1.645**2 - 1)
+    assert abs(skew) > 0.06 and implied == pytest.approx(-0.93 * skew, abs=0.06)
+
+
 def test_segments_keep_the_level_and_gain_power():
     reference = annual(arfima(0.7, (1000, 150), seed=1), ["run"])
     equal, more = (annual(arfima(a, (1000, 750)), ["run"], start=1) for a in (0.7, 1.0))

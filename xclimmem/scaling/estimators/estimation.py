@@ -18,8 +18,9 @@ from xclimmem.scaling.estimators.method import STANDARD_SCALES, Method
 LEAST_SCALES = 4
 # Series whose lengths lie between the same two of these share one simulation.
 _LENGTH_CLASSES = tuple(4 * scale for scale in (2, 3, 4, 5, *STANDARD_SCALES))
-# The least years for removing a fixed cycle, and a changing one.
-_YEARS_FOR_CYCLE = (2, 12)
+# Further edges between those classes, in years. Near them the cleaning starts to remove a fixed
+# cycle, and then a changing one. It decides that itself, also for the simulated series.
+_EDGES_IN_YEARS = (2, 12)
 # The rounding of single precision, in which most archives are stored.
 _ROUNDING = 1e-7
 _HIGHEST_DEGREE = 8
@@ -159,7 +160,7 @@ class Estimator:
         """Group the series that are long enough by their number of scales and class of length."""
         seasons = self.seasons if self.deseasonalize else 1
         changing = seasons > 1 and self.deseasonalize != "fixed"
-        edges = [*_LENGTH_CLASSES, *(years * seasons for years in _YEARS_FOR_CYCLE if seasons > 1)]
+        edges = [*_LENGTH_CLASSES, *(years * seasons for years in _EDGES_IN_YEARS if seasons > 1)]
         if self.scales_are_default:
             # Moderate gaps leave the scales alone: on other scales, a bent F(s) has another slope.
             reach = np.minimum(batch.stop - batch.start, 1.5 * batch.n_valid)
