@@ -30,6 +30,7 @@ def first_months(dim: str = "time") -> xr.Dataset:
 
 def last_year(grid: TimeAxis) -> int:
     """The last year that `to_steps` reads: the one after the grid's end."""
+    # Stamps lie in the middle of their steps. Just under half a step more stays within the last.
     return int(grid.decimal[-1] + 0.499 / grid.per_year) + 1
 
 
@@ -50,14 +51,15 @@ def to_steps(grid: TimeAxis) -> "csr_array":
     def spread(weights: np.ndarray, years: np.ndarray) -> "csr_array":
         return sparse.csr_array((weights, (np.arange(grid.size), years)), (grid.size, n_years))
 
+    # Interpolate linearly between the years' middles. That misses each year's mean a little, so add
+    # an arch within each year that makes up the difference.
     share, before = np.modf((at - 0.5).clip(0))
     line = spread(1 - share, before.astype(int)) + spread(share, before.astype(int) + 1)
     year = (grid.years - ORIGIN).clip(0)
     mean = spread(1 / np.bincount(year)[year], year).T
     arch = 1e-9 + (at % 1) * (1 - at % 1)
-    return line + spread(arch / (mean @ arch)[year], year) @ (
-        sparse.eye_array(n_years) - mean @ line
-    )
+    missed = sparse.eye_array(n_years) - mean @ line
+    return line + spread(arch / (mean @ arch)[year], year) @ missed
 
 
 def annual_means(values: np.ndarray, axis: TimeAxis) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""The forcing as a response reads it, and the history that a fit remembers of it."""
+"""The forcing as a response reads it, and the history that a fit stores of it."""
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
@@ -45,12 +45,8 @@ class Reader:
         """As (…, component, model_year), held level in the last years if it stops before them."""
         years = years_to(last_year(self.grid), self.grid.dim)
         annual = self._on(components, years, self._n_years).rename({STEP: YEAR}).drop_vars(YEAR)
-        values = annual.variable
-        return annual.copy(
-            data=values.fillna(
-                values[{YEAR: np.arange(years.size).clip(max=self._n_years - 1)}]
-            ).data
-        )
+        held = annual.variable[{YEAR: np.arange(years.size).clip(max=self._n_years - 1)}]
+        return annual.copy(data=annual.variable.fillna(held).data)
 
     def drivers(
         self,
@@ -82,7 +78,10 @@ class Reader:
         return annual.drop_attrs(deep=False).assign_attrs(describe("forcing of the fit", FORCING))
 
     def check_history(self, seen: xr.DataArray, components: xr.DataArray) -> xr.DataArray:
-        """Refuse a forcing with another past than the fit's. Zeros, which on Dask check later."""
+        """Refuse a forcing with another past than the fit's.
+
+        Returns zeros. On Dask they are lazy, and the check runs when a result that takes them does.
+        """
         given = self.history(components)
         years = np.intersect1d(seen[HISTORY_YEAR], given[HISTORY_YEAR])
         both = (history.sel({HISTORY_YEAR: years}) for history in (seen, given))
@@ -91,6 +90,7 @@ class Reader:
 
     @property
     def _n_years(self) -> int:
+        """The number of whole years from 1850 to the end of the last needed step."""
         return int(self.grid.decimal[self.needed - 1] + 0.501 / self.grid.per_year) - ORIGIN
 
     def _on(self, components: xr.DataArray, grid: TimeAxis, needed: int) -> xr.DataArray:

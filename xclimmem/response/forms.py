@@ -27,7 +27,7 @@ def form_of(
     correlation = xr.DataArray(np.eye(n), dims=(COMPONENT, OTHER_COMPONENT))
     if n > 1 and "sensitivity_correlation" in model:
         correlation = model.sensitivity_correlation.sel({OTHER_COMPONENT: names or slice(None)})
-    # Published numbers have no errors.
+    # A model made from published numbers, by `response_model`, has no errors.
     exact = xr.DataArray(np.zeros((n, 2)), dims=(COMPONENT, Q_END))
     error = by_component(model.get("sensitivity_error", exact.isel({Q_END: 0})))
     change = by_component(model.get("sensitivity_change", exact))

@@ -9,7 +9,7 @@ import numpy as np
 from xclimmem import numerics
 from xclimmem.core.time.axis import TimeAxis
 from xclimmem.numerics.bayes.mixture import square_root
-from xclimmem.numerics.sharing import distinct
+from xclimmem.numerics.sharing import distinct, unbroadcast
 from xclimmem.response.annual import to_steps
 from xclimmem.response.kernels.base import Response
 from xclimmem.response.prior.terms import Basis
@@ -20,9 +20,9 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 # Correlated errors count towards the earliest of their sources here, so that the variances add up.
-_ORDER = ("forcing", "parameters", "method")
+_SOURCES = ("forcing", "parameters", "method")
 # So many values stay in the processor's cache.
-_CACHED = 2**15
+_VALUES_IN_CACHE = 2**15
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ class Posterior:
     def spread(self) -> np.ndarray:
         """Its standard deviation at each step."""
         columns = np.broadcast_to(self.columns, (len(self.mean), *self.columns.shape[1:]))
-        variance, at_once = np.empty(columns[:, 0].shape), 1 + _CACHED // columns[0].size
+        variance, at_once = np.empty(columns[:, 0].shape), 1 + _VALUES_IN_CACHE // columns[0].size
         for first in range(0, len(variance), at_once):
             rows = slice(first, first + at_once)
             products = self.covariance[rows] @ columns[rows]
@@ -83,22 +83,19 @@ class Posterior:
 
     def loadings(self, weights: np.ndarray) -> np.ndarray:
         """Each term's share in the sum of the warming with ``weights`` (series, step)."""
-        weights = weights if weights.strides[0] else weights[:1]
-        return (self.columns @ self.by_year(weights)[..., None])[..., 0]
+        return (self.columns @ self.by_year(unbroadcast(weights))[..., None])[..., 0]
 
     def by_year(self, weights: np.ndarray) -> np.ndarray:
         """Weights on the steps, as weights on the time of the ``columns``."""
-        return (
-            weights
-            if self.steps is None
-            else numerics.averages.mapped(weights, self.steps.T.tocsr())
-        )
+        if self.steps is None:
+            return weights
+        return numerics.averages.mapped(weights, self.steps.T.tocsr())
 
     def moments(self, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The mean and the variance of that sum."""
         return moments_of(self.loadings(weights), self.mean, self.covariance)
 
-    def draw(self, normals: np.ndarray, sources: Collection[str] = _ORDER) -> np.ndarray:
+    def draw(self, normals: np.ndarray, sources: Collection[str] = _SOURCES) -> np.ndarray:
         """Coefficients from standard ``normals`` (series, term), with the errors of ``sources``."""
         order, roots = self._roots()
         active = normals * [self.sources[k] in sources for k in order]
@@ -107,12 +104,13 @@ class Posterior:
     def variances(self, weights: np.ndarray) -> dict[str, np.ndarray]:
         """The variance that each source's `draw` gives to the sum with ``weights``."""
         order, roots = self._roots()
-        squares = (self.loadings(weights)[:, None, order] @ roots)[:, 0] ** 2 + 0 * self.mean
-        return {name: squares @ (np.array(self.sources)[order] == name) for name in _ORDER}
+        squares = (self.loadings(weights)[:, None, order] @ roots)[:, 0] ** 2
+        squares = np.where(np.isfinite(self.mean), squares, np.nan)
+        return {name: squares @ (np.array(self.sources)[order] == name) for name in _SOURCES}
 
     def _roots(self) -> tuple[np.ndarray, np.ndarray]:
         """The terms by source, and Cholesky's factor of the covariance in that order."""
-        order = np.argsort([_ORDER.index(source) for source in self.sources], kind="stable")
+        order = np.argsort([_SOURCES.index(source) for source in self.sources], kind="stable")
         groups = distinct(self.covariance)
         return order, groups.expand(
             square_root(self.covariance[groups.first][:, order][:, :, order])

@@ -3,7 +3,7 @@ import pytest
 from scipy.linalg import block_diag, toeplitz
 
 from xclimmem.numerics.bayes import hierarchy
-from xclimmem.numerics.bayes.hierarchy import Drift, Offspring, Runs
+from xclimmem.numerics.bayes.hierarchy import Children, Drift, Runs
 from xclimmem.numerics.noise.processes import ArSum
 
 STEPS = np.arange(200)
@@ -27,7 +27,7 @@ def test_sums_are_generalised_least_squares_on_a_tree_of_runs():
     values = np.random.default_rng(1).normal(size=(3, 200))
     values[1, :120], values[2] = values[0, :120], np.nan
     values[:, 30:40] = np.nan
-    found = hierarchy.sums([Runs(values, np.array([0, 1, 1]))], DESIGNS, NOISE)
+    found = hierarchy.sufficient_statistics([Runs(values, np.array([0, 1, 1]))], DESIGNS, NOISE)
 
     # The branches are independent, given their history.
     past, future = np.r_[:30, 40:120], np.r_[120:200]
@@ -51,7 +51,9 @@ def test_a_population_and_its_noise_are_recovered():
     drawn, weights = rng.multivariate_normal(MEAN, COVARIANCE, 300), np.full(300, 1 / 300)
     runs = subjects(drawn, rng)
     white = ArSum(np.array([[0.1]]), np.array([[0.02]]))
-    found = hierarchy.population(hierarchy.sums(runs, DESIGNS, white), weights, [DRIFT], FREE)
+    found = hierarchy.population(
+        hierarchy.sufficient_statistics(runs, DESIGNS, white), weights, [DRIFT], FREE
+    )
     np.testing.assert_allclose(found.mean, MEAN, atol=0.03)
     np.testing.assert_allclose(found.covariance, COVARIANCE, rtol=0.25)
     np.testing.assert_allclose(found.coefficients, drawn, atol=0.04)
@@ -64,9 +66,11 @@ def test_a_subject_counts_by_its_weight():
     rng = np.random.default_rng(3)
     runs = subjects(rng.multivariate_normal(MEAN, COVARIANCE, 12), rng)
     weights = np.r_[np.full(8, 1 / 8), np.zeros(4)]
-    whole = hierarchy.population(hierarchy.sums(runs, DESIGNS, NOISE), weights, [DRIFT], FREE)
+    whole = hierarchy.population(
+        hierarchy.sufficient_statistics(runs, DESIGNS, NOISE), weights, [DRIFT], FREE
+    )
     part = hierarchy.population(
-        hierarchy.sums(runs[:8], DESIGNS, NOISE), weights[:8], [DRIFT], FREE
+        hierarchy.sufficient_statistics(runs[:8], DESIGNS, NOISE), weights[:8], [DRIFT], FREE
     )
     np.testing.assert_allclose(whole.covariance, part.covariance)
     np.testing.assert_allclose(whole.mean, part.mean)
@@ -74,7 +78,7 @@ def test_a_subject_counts_by_its_weight():
 
 def test_a_mean_that_is_held_at_zero_goes_into_the_spread():
     rng = np.random.default_rng(5)
-    data = hierarchy.sums(
+    data = hierarchy.sufficient_statistics(
         subjects(rng.multivariate_normal(MEAN, COVARIANCE, 200), rng), DESIGNS, NOISE
     )
     found = hierarchy.population(data, np.full(200, 1 / 200), [DRIFT], np.arange(8) != 1)
@@ -87,6 +91,8 @@ def test_a_pattern_is_told_from_a_departure():
     parents, departures = rng.multivariate_normal(0 * MEAN, COVARIANCE, (2, 400))
     parents += 4 * MEAN
     runs = subjects(rng.normal(1.6, 0.3, (400, 1)) * parents + 0.7 * departures, rng)
-    offspring = Offspring.of(hierarchy.sums(runs, DESIGNS, NOISE), parents, COVARIANCE)
-    np.testing.assert_allclose(offspring.pattern(np.ones(400)), [1.6, 0.3, 0.7], rtol=0.1)
-    assert offspring.noise_factors.mean() == pytest.approx(1, abs=0.03)
+    children = Children.of(
+        hierarchy.sufficient_statistics(runs, DESIGNS, NOISE), parents, COVARIANCE
+    )
+    np.testing.assert_allclose(children.pattern(np.ones(400)), [1.6, 0.3, 0.7], rtol=0.1)
+    assert children.noise_factors.mean() == pytest.approx(1, abs=0.03)

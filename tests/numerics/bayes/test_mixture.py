@@ -3,7 +3,8 @@ import pytest
 from scipy import stats
 from scipy.linalg import null_space, toeplitz
 
-from xclimmem.numerics.bayes.mixture import Mixture, Updater, square_root, times_precision
+from xclimmem.numerics.bayes.mixture import Mixture, Updater, square_root
+from xclimmem.numerics.bayes.precision import times_precision
 
 N, RNG = 60, np.random.default_rng(0)
 COLUMNS = RNG.normal(size=(3, N)).cumsum(axis=1) / 8
@@ -57,7 +58,7 @@ def test_with_known_noise_it_is_gaussian_conditioning_whatever_the_gaps():
         np.testing.assert_allclose(found.covariance[row], covariance, atol=1e-5)
 
 
-def test_doubt_is_the_bayes_factor_of_the_rivals_and_unseen_terms_keep_their_prior():
+def test_the_rivals_get_their_bayes_factor_and_unseen_terms_keep_their_prior():
     y, prior = records(1, 0.8)[0], two_members(1e8)
     y[10:14] = np.nan
     columns, known = COLUMNS * [[1], [1], [0]], ~np.isnan(y)
@@ -72,7 +73,7 @@ def test_doubt_is_the_bayes_factor_of_the_rivals_and_unseen_terms_keep_their_pri
     own = prior.weight @ [density(columns, *member) for member in zip(*prior[1:4], strict=True)]
     found = Updater(columns, NOISE, prior, RIVALS)(y[None])
     rival = density(RIVALS, np.zeros(1), np.eye(1), 0.5)
-    assert found.doubt[0] == pytest.approx(np.log(rival / own), abs=1e-4)
+    assert found.log_bayes_factor[0] == pytest.approx(np.log(rival / own), abs=1e-4)
     blind = Updater(0 * COLUMNS, NOISE, Mixture(*(v[:1] for v in prior)), RIVALS)(y[None])
     np.testing.assert_allclose(blind.covariance[0], SPREAD, atol=1e-8)
 

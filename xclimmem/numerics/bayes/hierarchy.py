@@ -14,7 +14,7 @@ from xclimmem.numerics.noise.processes import ArSum
 from xclimmem.numerics.sharing import cached
 
 _ITERATIONS = 60
-_KEPT_DESIGNS = 64
+_CACHED_DESIGNS = 64
 _DRIFT_STEPS = 15 * 2.0 ** np.arange(5)
 # The least and greatest e-folding times of the fast and the slow noise. Slower than that is drift.
 _NOISE_STEPS = ((0.1, 3.0), (3.0, 30.0))
@@ -33,7 +33,7 @@ class Runs(NamedTuple):
                 yield row, steps, values[steps]
 
 
-class Sums(NamedTuple):
+class SufficientStatistics(NamedTuple):
     """Whitened sums of products, along subjects: all that the likelihood needs of their runs."""
 
     gram: np.ndarray
@@ -43,7 +43,10 @@ class Sums(NamedTuple):
 
 
 class Population(NamedTuple):
-    """The Gaussian that subjects are drawn from, and what is then known of each."""
+    """The Gaussian that subjects are drawn from, and the posterior of each subject.
+
+    ``coefficients`` are the posterior means, and ``errors`` their covariance matrices.
+    """
 
     mean: np.ndarray
     covariance: np.ndarray
@@ -71,8 +74,10 @@ class Drift(NamedTuple):
         return covariances[np.linalg.slogdet(covariances)[1].argmin()]
 
 
-def sums(subjects: Sequence[Runs], designs: np.ndarray, noise: ArSum) -> Sums:
-    """Reduce runs on ``designs`` (row, step, term) to `Sums`, with each subject's level free.
+def sufficient_statistics(
+    subjects: Sequence[Runs], designs: np.ndarray, noise: ArSum
+) -> SufficientStatistics:
+    """Reduce runs on ``designs`` (row, step, term) to statistics, with each subject's level free.
 
     Scenarios branch from one history, which counts once. Whitening is causal, so the later steps
     of a branch are just what it adds to that history.
@@ -81,7 +86,7 @@ def sums(subjects: Sequence[Runs], designs: np.ndarray, noise: ArSum) -> Sums:
 
     whitened = DampedSum(np.exp(-1 / noise.timescales[0]) + 0j, noise.variances).innovations
 
-    @cached(_KEPT_DESIGNS)
+    @cached(_CACHED_DESIGNS)
     def design_of(row: int, known: np.ndarray) -> np.ndarray:
         columns = np.insert(designs[row].T, 0, 1, axis=0)
         return whitened(np.where(known, columns, np.nan))
@@ -99,19 +104,23 @@ def sums(subjects: Sequence[Runs], designs: np.ndarray, noise: ArSum) -> Sums:
             alike.append(values)
         stacked = np.vstack(rows)
         product = stacked.T @ stacked
+        # The first column is the level. Eliminating it costs one degree of freedom.
         products.append(product[1:, 1:] - np.outer(product[0, 1:], product[0, 1:]) / product[0, 0])
         counts.append(len(stacked) - 1)
     every = np.array(products)
-    return Sums(every[:, :-1, :-1], every[:, :-1, -1], every[:, -1, -1], np.array(counts))
+    return SufficientStatistics(
+        every[:, :-1, :-1], every[:, :-1, -1], every[:, -1, -1], np.array(counts)
+    )
 
 
 def _n_shared(a: np.ndarray, b: np.ndarray) -> int:
+    """The number of values with which both runs begin."""
     n = min(len(a), len(b))
     return int(np.append(a[:n] != b[:n], True).argmax())
 
 
 def population(
-    data: Sums, weights: np.ndarray, drifts: Sequence[Drift], free: np.ndarray
+    data: SufficientStatistics, weights: np.ndarray, drifts: Sequence[Drift], free: np.ndarray
 ) -> Population:
     """Expectation-maximisation, from coefficients and a noise factor of about 1.
 
@@ -127,16 +136,18 @@ def population(
     for drift, block in zip(drifts, blocks[1:], strict=True):
         covariance[block] = 0.01 * drift.correlation(_DRIFT_STEPS[2])
     for _ in range(_ITERATIONS):
+        # Expectation: each subject's posterior, at first for a population mean of zero.
         precision = np.linalg.inv(covariance)
         errors = np.linalg.inv(data.gram / factors[:, None, None] + precision)
         unshifted = _times(errors, data.cross / factors[:, None])
-        # The mean drift is itself held to the size of one subject's.
+        # The likeliest mean solves a linear system. A ridge holds its drift to one subject's size.
         ridge = precision / n_effective
         ridge[blocks[0]] = 1e-6 * np.eye(len(constant))
         curvature = precision - precision @ np.tensordot(weights, errors, 1) @ precision
-        pull = precision @ (weights @ unshifted)
-        mean[free] = np.linalg.solve((curvature + ridge)[free][:, free], pull[free])
+        gradient = precision @ (weights @ unshifted)
+        mean[free] = np.linalg.solve((curvature + ridge)[free][:, free], gradient[free])
         coefficients = unshifted + errors @ (precision @ mean)
+        # Maximisation: each subject's noise, and then the covariance from the scatter.
         explained = (coefficients * (2 * data.cross - _times(data.gram, coefficients))).sum(axis=1)
         factors = (data.square - explained + (data.gram * errors).sum(axis=(1, 2))) / data.n_values
         apart = coefficients - mean
@@ -184,9 +195,12 @@ def noise_shape(
     cosine = np.cos(2 * np.pi * np.arange(1, len(power) + 1) / size)
 
     def misfit(logarithms: np.ndarray) -> float:
+        """Minus the log of Whittle's likelihood."""
         timescales, variances = np.exp(logarithms).reshape(2, 2, 1)
-        kept = np.exp(-1 / timescales)
-        spectrum = (variances * (1 - kept**2) / (1 + kept**2 - 2 * kept * cosine)).sum(axis=0)
+        persistence = np.exp(-1 / timescales)
+        spectrum = (
+            variances * (1 - persistence**2) / (1 + persistence**2 - 2 * persistence * cosine)
+        ).sum(axis=0)
         return (np.log(spectrum) + power / spectrum).sum()
 
     level = np.log(power.mean())
@@ -208,8 +222,13 @@ class Pattern(NamedTuple):
     departure: float
 
 
-class Offspring(NamedTuple):
-    """Subjects in coordinates in which both their noise and their departures are independent."""
+class Children(NamedTuple):
+    """Subjects that follow a parent, as regions follow their model's global mean.
+
+    Each is held along axes on which its noise and its departure are both uncorrelated. There,
+    ``values = pattern * parent + d + noise``, and ``departure`` is the variance of ``d`` for a
+    `Pattern` whose own departure is 1.
+    """
 
     values: np.ndarray
     parent: np.ndarray
@@ -217,8 +236,10 @@ class Offspring(NamedTuple):
     noise_factors: np.ndarray
 
     @classmethod
-    def of(cls, data: Sums, parents: np.ndarray, covariance: np.ndarray) -> "Offspring":
-        """From each subject's sums and its parent's coefficients."""
+    def of(
+        cls, data: SufficientStatistics, parents: np.ndarray, covariance: np.ndarray
+    ) -> "Children":
+        """From each subject's statistics and its parent's coefficients."""
         root = np.linalg.cholesky(covariance)
         variances, directions = np.linalg.eigh(root.T @ data.gram @ root)
         seen = variances > 1e-12 * variances[:, -1:]
@@ -237,10 +258,12 @@ class Offspring(NamedTuple):
 
         def misfit(guess: np.ndarray) -> float:
             spread, size = np.exp(2 * guess[1:])
-            variance, left = factors[:, None] + size * departure, values - guess[0] * parent
+            variance, residual = factors[:, None] + size * departure, values - guess[0] * parent
+            # The pattern's spread adds a matrix of rank one to the diagonal covariance, so the
+            # determinant and the inverse follow from Sherman and Morrison's formula.
             widening = 1 + spread * (parent**2 / variance).sum(axis=1)
-            along = spread * (parent * left / variance).sum(axis=1) ** 2 / widening
-            apart = (np.log(variance) + left**2 / variance).sum(axis=1)
+            along = spread * (parent * residual / variance).sum(axis=1) ** 2 / widening
+            apart = (np.log(variance) + residual**2 / variance).sum(axis=1)
             return weights @ (apart + np.log(widening) - along)
 
         bounds = [(None, None), (-3, 3), (-2, 3)]

@@ -1,16 +1,24 @@
-"""Bayesian regression under a mixture of Gaussian priors, with noise of unknown size."""
+"""Bayesian regression under a mixture of Gaussian priors, with noise of unknown size.
+
+The numbers of the equations, and the symbols in comments, are those of docs/methods/response.md.
+Arrays run along (series, member, …). What depends only on a series' gaps is computed once for each
+pattern of gaps.
+"""
 
 import math
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from xclimmem.numerics.sharing import cached, distinct
+from xclimmem import numerics
+from xclimmem.numerics.sharing import Groups, cached, distinct
 
-# A share of the noise that is lost in rounding.
+# Along an axis with less signal than this share of the noise, a record leaves the prior as it is.
 _LEAST_SIGNAL = 1e-9
+_ITERATIONS = 4
+# Series with their own gaps have their own matrices. Those of so many fit in the processor's cache.
+_BLOCK = 64
 
 
 class Mixture(NamedTuple):
@@ -30,14 +38,177 @@ class Mixture(NamedTuple):
 class Updated(NamedTuple):
     """For each series: the posterior's moments, the noise's factor, and the members' weights.
 
-    ``doubt`` is the log of the Bayes factor of the rival columns against the whole mixture.
+    ``log_bayes_factor`` is that of the rival columns against the whole mixture.
     """
 
     mean: np.ndarray
     covariance: np.ndarray
     noise_factor: np.ndarray
     weight: np.ndarray
-    doubt: np.ndarray
+    log_bayes_factor: np.ndarray
+
+
+class SufficientStatistics(NamedTuple):
+    """All that the likelihood needs of some series. Equation (3)."""
+
+    patterns: Groups  # the series, grouped by their gaps
+    gram: np.ndarray  # G, as (pattern, term, term)
+    cross: np.ndarray  # h, as (series, term)
+    square: np.ndarray  # yᵀPy
+    n_values: np.ndarray  # n
+
+    def of_terms(self, terms: slice) -> "SufficientStatistics":
+        """Those of a regression on only some of the columns."""
+        return self._replace(gram=self.gram[:, terms, terms], cross=self.cross[:, terms])
+
+
+class PriorAxes(NamedTuple):
+    """Each member's covariance, as ``informed.T @ informed + uninformed``. Equation (4)."""
+
+    informed: np.ndarray  # Lᵀ, as (member, axis, term)
+    uninformed: np.ndarray  # Σ⁰, as (member, term, term)
+
+
+class Members(NamedTuple):
+    """What each member makes of each series, as (series, member, …)."""
+
+    axes: np.ndarray  # Lᵀ, turned so that B is tridiagonal; one row if all series share it
+    system: "numerics.bayes.tridiagonal.Factors"  # B + s I
+    shift: np.ndarray  # u
+    scale: np.ndarray  # s
+    log_evidence: np.ndarray  # log p(y | k)
+
+
+class Updater:
+    """Regresses series on ``columns`` (term, step) and a free level.
+
+    ``noise`` (step, step) is the covariance of their noise, up to each one's own factor. ``rivals``
+    are other columns, with standard normal coefficients, which only compete to explain a series.
+    """
+
+    def __init__(
+        self, columns: np.ndarray, noise: np.ndarray, prior: Mixture, rivals: np.ndarray
+    ) -> None:
+        self.prior, self.rival_prior = prior, _rival_prior(prior, len(rivals))
+        self.terms, self.rival_terms = slice(len(columns)), slice(len(columns), None)
+        self.precision = numerics.bayes.precision.with_free_level(noise)
+        # The level is free, so taking out the columns' means changes nothing but rounding.
+        stacked = np.vstack([columns, rivals])
+        self.columns = stacked - stacked.mean(axis=1, keepdims=True)
+        self.weighted_columns = self.columns @ self.precision
+        self.gram = self.weighted_columns @ self.columns.T
+        self.axes = prior_axes(prior, self.gram[self.terms, self.terms])
+        self.rival_axes = prior_axes(
+            self.rival_prior, self.gram[self.rival_terms, self.rival_terms]
+        )
+
+    def __call__(self, values: np.ndarray) -> Updated:
+        """The posterior of each row of ``values``. NaN is left out."""
+        blocks = list(_blocks(np.isnan(values)))
+        if len(blocks) == 1:
+            return self.update(values)
+        results = [self.update(values[rows]) for rows in blocks]
+        order = np.argsort(np.concatenate(blocks))
+        return Updated(*(np.concatenate(field)[order] for field in zip(*results, strict=True)))
+
+    def update(self, values: np.ndarray) -> Updated:
+        """The same, for one block of series."""
+        prior, data = self.prior, self.statistics(values)
+        members = condition(prior, self.axes, data.of_terms(self.terms))
+        rival = condition(self.rival_prior, self.rival_axes, data.of_terms(self.rival_terms))
+
+        # (9) The members' weights, by Bayes' rule.
+        log_joint = np.log(prior.weight / prior.weight.sum()) + members.log_evidence
+        log_evidence = np.logaddexp.reduce(log_joint, axis=1)
+        weight = np.exp(log_joint - log_evidence[:, None])
+
+        # (10) The mixture's mean, from each member's θ = μ + L u.
+        means = prior.mean + _times(members.axes.mT, members.shift)
+        mean = _times(means.mT, weight)
+
+        # (11) Its covariance: within the members, V = s L (B + s I)⁻¹ Lᵀ + Σ⁰, and between them.
+        covariance = members.system.sum_of_forms(weight * members.scale, members.axes)
+        covariance += np.tensordot(weight, self.axes.uninformed, 1)
+        departures = means - mean[:, None]
+        covariance += departures.mT @ (weight[..., None] * departures)
+
+        noise_factor = np.vecdot(weight, members.scale * prior.noise_factor)
+        log_bayes_factor = rival.log_evidence[:, 0] - log_evidence
+        return Updated(mean, covariance, noise_factor, weight, log_bayes_factor)
+
+    def statistics(self, values: np.ndarray) -> SufficientStatistics:
+        """Reduce series to their products with the columns. An empty one counts as all zeros."""
+        known = ~np.isnan(values)
+        # Measuring from the first value keeps a level such as 288 K out of the sums of squares.
+        first = np.take_along_axis(values, known.argmax(axis=1)[:, None], axis=1)
+        y = np.where(known, values - first, 0)
+        known[~known.any(axis=1)] = True
+        patterns = distinct(np.packbits(known, axis=1))
+
+        # (2) Leaving out the gaps takes UᵀU from the precision.
+        factors = numerics.bayes.precision.gap_factors(self.precision, known[patterns.first])
+        lost_columns = factors @ self.columns.T  # U X
+        lost_values = _times(patterns.expand(factors), y)  # U y
+
+        # (3) Each statistic is that of a complete record, less what the gaps take.
+        gram = self.gram - lost_columns.mT @ lost_columns
+        cross = y @ self.weighted_columns.T - _times(patterns.expand(lost_columns).mT, lost_values)
+        square = np.vecdot(y @ self.precision, y) - np.vecdot(lost_values, lost_values)
+        return SufficientStatistics(patterns, gram, cross, square, known.sum(axis=1) - 1)
+
+
+def prior_axes(prior: Mixture, gram: np.ndarray) -> PriorAxes:
+    """Set apart the axes that not even a complete record informs, such as those of future terms."""
+    roots = _cached_square_root(prior.covariance)
+    signal, directions = np.linalg.eigh(roots.mT @ gram @ roots)
+    is_uninformed = signal < _LEAST_SIGNAL * prior.noise_factor[:, None]
+    # All members keep the same number of axes, and at least one, so that they fit in one array.
+    n_uninformed = min(is_uninformed.sum(axis=1).min(), len(gram) - 1)
+    uninformed, informed = np.split((roots @ directions).mT, [n_uninformed], axis=1)
+    return PriorAxes(np.ascontiguousarray(informed), uninformed.mT @ uninformed)
+
+
+def condition(prior: Mixture, prior_axes: PriorAxes, data: SufficientStatistics) -> Members:
+    """Update each member with each series. Equations (5) to (8)."""
+    factor, dof, n = prior.noise_factor, prior.noise_dof, data.n_values[:, None]  # f, ν, n
+    axes, each_series = prior_axes.informed, data.patterns.expand
+
+    # (5) B = Lᵀ G L / f. Any rotation of L's axes serves as well: take that which makes B
+    # tridiagonal, so that B + s I is quick to factorise for each s.
+    information = axes @ data.gram[:, None] @ (axes.mT / factor[:, None, None])
+    information, rotation = numerics.bayes.tridiagonal.tridiagonalise(information)
+    information = information._make(map(each_series, information))
+    axes = each_series(rotation.mT @ axes)
+
+    # (5) b = Lᵀ (h - G μ) / f, and ρ = (y - X μ)ᵀ P (y - X μ) / f.
+    cross, expected = data.cross[:, None], each_series(prior.mean @ data.gram)
+    score = _times(axes, cross - expected) / factor[:, None]
+    misfit = (data.square[:, None] - np.vecdot(prior.mean, 2 * cross - expected)) / factor
+
+    # (7) MacKay's fixed point for the scale s of the noise's variance.
+    scale, n_axes = np.ones(misfit.shape), score.shape[-1]
+    for _ in range(_ITERATIONS):
+        system = information.factorise(scale)
+        shift = system.solve(score)
+        residual = misfit - np.vecdot(score, shift) - scale * np.vecdot(shift, shift)
+        n_determined = n_axes - scale * system.trace_of_inverse()  # γ
+        scale = (dof + residual.clip(0)) / (dof + n - n_determined)
+
+    # (6) u = (B + s I)⁻¹ b.
+    system = information.factorise(scale)
+    shift = system.solve(score)
+
+    # (8) The evidence is the likelihood at s, times the prior density of log s, times the width of
+    # their peak in log s (Laplace's method).
+    log_likelihood = -0.5 * (
+        n * np.log(2 * np.pi * factor * scale)
+        + (system.log_determinant() - n_axes * np.log(scale))
+        + (misfit - np.vecdot(score, shift)) / scale
+    )
+    log_gamma = np.array([math.lgamma(value) for value in dof / 2])
+    log_prior = dof / 2 * np.log(dof / (2 * scale)) - dof / (2 * scale) - log_gamma
+    log_width = 0.5 * np.log(4 * np.pi / (dof + n))
+    return Members(axes, system, shift, scale, log_likelihood + log_prior + log_width)
 
 
 def square_root(covariance: np.ndarray) -> np.ndarray:
@@ -48,112 +219,28 @@ def square_root(covariance: np.ndarray) -> np.ndarray:
     return size[..., None] * np.linalg.cholesky(correlation + 1e-9 * np.eye(size.shape[-1]))
 
 
-@dataclass(frozen=True, eq=False)
-class Updater:
-    """Regresses series on ``columns`` (term, step) and a free level.
-
-    ``noise`` (step, step) is the covariance of their noise, up to each one's own factor. ``rivals``
-    are other columns, with standard normal coefficients, which only compete to explain a series.
-    """
-
-    columns: np.ndarray
-    noise: np.ndarray
-    prior: Mixture
-    rivals: np.ndarray
-
-    @cached_property
-    def whole(self) -> "Whole":
-        """What all patterns of gaps start from."""
-        prior, n_terms = _with_rival(self.prior, len(self.rivals)), len(self.columns)
-        (whitening, precision), roots = _whitened(self.noise), _roots(prior.covariance)
-        columns = np.vstack([self.columns, self.rivals]) @ whitening.T
-        gram = columns @ columns.T
-        signal, turns = np.linalg.eigh(roots.mT @ gram @ roots)
-        # No record informs some axes, such as those of future terms, so they keep their prior.
-        is_blind = signal < _LEAST_SIGNAL * prior.noise_factor[:, None]
-        n_blind = min(is_blind.sum(axis=1).min(), len(columns) - 1)
-        blind, axes = np.split((roots @ turns).mT, [n_blind], axis=1)
-        blind, dof = blind[:-1, :, :n_terms], prior.noise_dof
-        density = dof / 2 * np.log(dof / 2) - [math.lgamma(d / 2) for d in dof]
-        members = np.log(prior.weight) + density, prior.mean, prior.noise_factor, dof
-        sums = precision, whitening.T @ columns.T, gram
-        arrays = *members, axes, blind.mT @ blind, *sums
-        return Whole(*(np.require(array, float, ["C", "W"]) for array in arrays))
-
-    def __call__(self, values: np.ndarray) -> Updated:
-        """The posterior of each row of ``values``. NaN is left out."""
-        from xclimmem.numerics.bayes.conditioning import update
-
-        return update(self.whole, values)
+# Series that each have their own forcing still share their prior.
+_cached_square_root = cached(8)(square_root)
 
 
-class Whole(NamedTuple):
-    """The members, of which the last is the rival, and a record without gaps.
-
-    Attributes
-    ----------
-    log_weight
-        With the constant of the density of the noise's variance.
-    axes
-        As (member, axis, term). Along each the prior has unit variance, independent of the others.
-    unseen
-        The part of each member's covariance that lies outside its ``axes``.
-    precision, weighted, gram
-        The precision of the noise with a free level, and that times the columns, once and twice.
-    """
-
-    log_weight: np.ndarray
-    mean: np.ndarray
-    noise_factor: np.ndarray
-    noise_dof: np.ndarray
-    axes: np.ndarray
-    unseen: np.ndarray
-    precision: np.ndarray
-    weighted: np.ndarray
-    gram: np.ndarray
+def _rival_prior(prior: Mixture, n_terms: int) -> Mixture:
+    """One member with standard normal coefficients, and the noise of the vaguest in ``prior``."""
+    vaguest = [prior.noise_dof.argmin()]
+    noise = prior.noise_factor[vaguest], prior.noise_dof[vaguest]
+    return Mixture(np.ones(1), np.zeros((1, n_terms)), np.eye(n_terms)[None], *noise)
 
 
-def times_precision(rows: np.ndarray, known: np.ndarray, noise: np.ndarray) -> np.ndarray:
-    """Each row times the precision of the noise, with a free level, on its own ``known`` steps."""
-    out, used = np.zeros(rows.shape), known.any(axis=0)
-    if not used.any():
-        return out
-    known, precision = known[:, used], _whitened(noise[used][:, used])[1]
-    weighted, groups = rows[:, used] @ precision, distinct(np.packbits(known, axis=1))
-    # Leaving a step out is giving it a free term of its own.
-    for first, some in zip(groups.first, groups.rows(), strict=True):
-        if 0 < len(gaps := np.flatnonzero(~known[first])) < len(precision):
-            free, own = precision[gaps], weighted[some]
-            weighted[some] = own - np.linalg.solve(free[:, gaps], own[:, gaps].T).T @ free
-    out[:, used] = np.where(known, weighted, 0)
-    return out
+def _blocks(missing: np.ndarray) -> Iterator[np.ndarray]:
+    """The rows of each common pattern of gaps, and then the other rows, `_BLOCK` at a time."""
+    pattern = distinct(np.packbits(missing, axis=1)).group
+    is_common = np.bincount(pattern) >= _BLOCK
+    for common in np.flatnonzero(is_common):
+        yield np.flatnonzero(pattern == common)
+    by_pattern = np.argsort(pattern, kind="stable")
+    others = by_pattern[~is_common[pattern[by_pattern]]]
+    for start in range(0, len(others), _BLOCK):
+        yield others[start : start + _BLOCK]
 
 
-# Series that each have their own forcing still share these.
-_roots = cached(8)(square_root)
-
-
-@cached(4)
-def _whitened(noise: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """A map that makes this noise white and takes any constant to zero, and the precision."""
-    from scipy.linalg import lapack
-
-    white = lapack.dtrtri(np.linalg.cholesky(noise), lower=True)[0]
-    level = white.sum(axis=1)
-    whitening = white - np.outer(level, level @ white) / (level @ level)
-    return whitening, whitening.T @ whitening
-
-
-def _with_rival(prior: Mixture, n: int) -> Mixture:
-    """Add ``n`` terms, and a member that has only those, with the noise of the vaguest member."""
-    covariance, vaguest = (
-        np.pad(prior.covariance, [(0, 1), (0, n), (0, n)]),
-        prior.noise_dof.argmin(),
-    )
-    covariance[-1, prior.mean.shape[1] :, prior.mean.shape[1] :] = np.eye(n)
-    weight, mean = (
-        np.append(prior.weight / prior.weight.sum(), 1),
-        np.pad(prior.mean, [(0, 1), (0, n)]),
-    )
-    noise = (np.append(v, v[vaguest]) for v in (prior.noise_factor, prior.noise_dof))
-    return Mixture(weight, mean, covariance, *noise)
+def _times(matrices: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+    return (matrices @ vectors[..., None])[..., 0]

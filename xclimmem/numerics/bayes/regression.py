@@ -8,10 +8,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from xclimmem.numerics.bayes import designs
+from xclimmem.numerics.bayes import cross_products
 from xclimmem.numerics.fractional import Filter
+from xclimmem.numerics.sharing import unbroadcast
 
-# The noise is judged by this many of the slowest cosines. About two go into the fit.
+# The noise's variance is estimated from this many of the slowest cosines. The fit uses up about two
+# of their degrees of freedom.
 _COSINES = 12
 # A sensitivity is told apart from the other terms if they inflate its variance by less than this.
 _MAX_INFLATION = 100
@@ -23,7 +25,7 @@ class Regression:
 
     sensitivity: np.ndarray
     offset: np.ndarray
-    _rows: np.ndarray  # (column, series, time); the last column is the direct response
+    _columns: np.ndarray  # (column, series, time); the last column is the direct response
     _window: slice
     _coefficients: np.ndarray
     _gram: np.ndarray
@@ -32,9 +34,8 @@ class Regression:
     @property
     def residual(self) -> np.ndarray:
         """What the fit leaves of the direct response, also outside the steps that it used."""
-        residual = np.empty(self._rows.shape[1:])
-        designs.residuals(self._rows, self._coefficients, residual)
-        return residual
+        fitted = np.einsum("cst,sc->st", self._columns[:-1], self._coefficients)
+        return np.subtract(self._columns[-1], fitted, out=fitted)
 
     @property
     def covariance(self) -> np.ndarray:
@@ -62,18 +63,19 @@ class Regression:
 
         Residuals are not quite white, and their overall variance would misjudge a slow forcing.
         """
-        found = designs.products(self._rows, self._window, _COSINES)
-        shared, direct, total = found[:, :-1, :-1], found[:, -1, :-1], found[:, -2, -1]
-        fitted = ((self._inverse @ shared) * shared).sum(axis=(1, 2))
-        left = ((direct - (self._coefficients[:, None] @ shared)[:, 0]) ** 2).sum(axis=1)
-        return np.sqrt((left / (total - fitted))[:, None] * self.covariance.diagonal(0, 1, 2))
+        products, squares = cross_products.with_cosines(self._columns, self._window, _COSINES)
+        of_design, of_direct = products[:, :-1], products[:, -1]
+        of_residual = of_direct - (self._coefficients[:, None] @ of_design)[:, 0]
+        # White noise of unit variance would give the cosines' squares, less what the fit takes.
+        taken = ((self._inverse @ of_design) * of_design).sum(axis=(1, 2))
+        variance = (of_residual**2).sum(axis=1) / (squares - taken)
+        return np.sqrt(variance[:, None] * self.covariance.diagonal(0, 1, 2))
 
 
 def levels(kernel: Filter, forcing: np.ndarray, n_baseline: int) -> np.ndarray:
     """The level to measure each component from, for its response to average 0 in the baseline."""
     weight = kernel.integrate(np.ones(n_baseline))
-    forcing = forcing if forcing.strides[0] else forcing[:1]
-    earlier = np.ascontiguousarray(forcing[..., :n_baseline][..., ::-1])
+    earlier = np.ascontiguousarray(unbroadcast(forcing)[..., :n_baseline][..., ::-1])
     return np.vecdot(earlier, weight[:, None]) / weight.sum(axis=1, keepdims=True)
 
 
@@ -89,24 +91,25 @@ def regress(
 
     The forcing starts in 1850, is measured from its `levels`, and ends with the record. The record
     is NaN where it has no value, and is fitted within its ``window``. Its level is unknown and
-    fitted. So is the memory of earlier noise that it carries into its first step; see `restrained`.
+    fitted. So is the memory of earlier noise that it carries into its first step; see `with_ridge`.
     ``anchored`` series are taken instead as anomalies that start from rest, and their offset is
     fitted.
     """
     n = forcing.shape[1]
     level = np.where(anchored[:, None], 0, level)
-    rows = _whitened(kernel, record, forcing, level)
-    rows[n, anchored] = 0
-    products = designs.products(rows, window, 0)
+    columns = _whitened(kernel, record, forcing, level)
+    columns[n, anchored] = 0  # their level is known
+    products = cross_products.with_each_other(columns, window)
     gram = products[:, :-1, :-1]
-    inverse = pseudo_inverse(restrained(gram, np.where(anchored, 0, kernel.memory_steps)))
+    inverse = pseudo_inverse(with_ridge(gram, np.where(anchored, 0, kernel.memory_steps)))
     coefficients = np.vecdot(inverse, products[:, None, :-1, -1])
-    coefficients[~(gram[:, -1, -1] > 0)] = np.nan
+    n_values = gram[:, -1, -1]  # the constant's sum of squares
+    coefficients[n_values == 0] = np.nan
     sensitivity = coefficients[:, :n]
     # Unless it is the offset, the constant is noise, and stays in the residual.
     coefficients[~anchored, -1] = 0
     offset = coefficients[:, -1] - (sensitivity * level).sum(axis=1)
-    return Regression(sensitivity, offset, rows, window, coefficients, gram, inverse)
+    return Regression(sensitivity, offset, columns, window, coefficients, gram, inverse)
 
 
 def _whitened(
@@ -114,26 +117,31 @@ def _whitened(
 ) -> np.ndarray:
     """The forcing's components, a level, a constant and the record, as direct responses."""
     n, lead = forcing.shape[1], forcing.shape[2] - record.shape[1]
-    rows, missing = np.empty((n + 3, *record.shape)), np.isnan(record)
+    columns, missing = np.empty((n + 3, *record.shape)), np.isnan(record)
     # A record with a late start or gaps sees the response to the forcing that it missed.
-    broken = (missing[:, :-1] > missing[:, 1:]).any(axis=1) | (lead > 0)
-    some = slice(None) if broken.all() else broken
-    rows[n], rows[n + 1] = 1, 1
+    is_incomplete = (missing[:, :-1] > missing[:, 1:]).any(axis=1) | (lead > 0)
+    incomplete = slice(None) if is_incomplete.all() else is_incomplete
+    columns[n], columns[n + 1] = 1, 1
     for k in range(n):
-        if not broken.all():
-            np.subtract(forcing[:, k, lead:], level[:, k, None], out=rows[k])
-        if broken.any():
-            own, centred = kernel.take(some), forcing[some, k] - level[some, k, None]
-            seen = np.where(missing[some], np.nan, own.integrate(centred, out=centred)[:, lead:])
-            rows[k, some] = own.invert(seen, out=seen)
-    np.copyto(rows[n], np.nan, where=missing)
-    kernel.invert(rows[n], out=rows[n])
-    kernel.invert(record, out=rows[-1])
-    return rows
+        if not is_incomplete.all():
+            np.subtract(forcing[:, k, lead:], level[:, k, None], out=columns[k])
+        if is_incomplete.any():
+            own, centred = (
+                kernel.take(incomplete),
+                forcing[incomplete, k] - level[incomplete, k, None],
+            )
+            seen = np.where(
+                missing[incomplete], np.nan, own.integrate(centred, out=centred)[:, lead:]
+            )
+            columns[k, incomplete] = own.invert(seen, out=seen)
+    np.copyto(columns[n], np.nan, where=missing)
+    kernel.invert(columns[n], out=columns[n])
+    kernel.invert(record, out=columns[-1])
+    return columns
 
 
-def restrained(gram: np.ndarray, memory_steps: np.ndarray) -> np.ndarray:
-    """Hold the last column, the constant, to the size that noise could give it.
+def with_ridge(gram: np.ndarray, memory_steps: np.ndarray) -> np.ndarray:
+    """Add a ridge penalty that holds the last column, the constant, to the size of noise.
 
     With a free level, a constant direct response stands for the fading memory of the noise before
     the record. That is a mean over about one memory length. Left free, it would take up the trend

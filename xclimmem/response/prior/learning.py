@@ -31,8 +31,8 @@ from xclimmem.response.prior.learning_runs import (
     LEAST_MODELS,
     LEAST_YEARS,
     TERMS,
-    Archive,
-    Lesson,
+    Learner,
+    RunIndex,
 )
 from xclimmem.response.prior.priors import NOISE_TERM, OTHER_TERM, POPULATION, TERM
 from xclimmem.response.prior.terms import ERRORS, Basis, Term
@@ -115,23 +115,23 @@ def fit_prior(
     )
     if not np.isfinite(basis.transient(values)).all() or not basis.transient(values).any():
         raise ValueError(f"the {kernel} kernel never settles, so it has no prior.\nUse another.")
-    read = partial(_Annual.archive, forcing=forcing, stacked=stacked, typical=typical)
-    runs, archive = read(world, basis=basis, shape=values, models=models)
-    lesson = Lesson(
-        basis.terms, archive, _votes(x, models), basis.transient(values), _published(tcr, models)
+    read = partial(_Annual.index, forcing=forcing, stacked=stacked, typical=typical)
+    runs, index = read(world, basis=basis, shape=values, models=models)
+    learner = Learner(
+        basis.terms, index, _votes(x, models), basis.transient(values), _published(tcr, models)
     )
     local, places = None, []
     if regions is not None:
         regions = _checked(along(regions, dim), models)
-        local, local_archive = read(
+        local, local_index = read(
             _Annual.of(regions, dim), basis=basis, shape=values, models=models
         )
         local, places = local.rename(run="local_run", year="local_year"), _labels(regions, "region")
-        lesson = replace(lesson, regions=local_archive, n_regions=len(places))
+        learner = replace(learner, regions=local_index, n_regions=len(places))
     labels = [term.label for term in basis.terms]
     place = learning_runs.places(places)
     prior = apply(
-        lesson,
+        learner,
         (runs, local),
         core=("run", "year", "local_run", "local_year"),
         outputs=_outputs(world.x),
@@ -179,7 +179,7 @@ class _Annual:
     def reader(self) -> Reader:
         return Reader(self.x, self.grid, self.grid.size, "the prior", "runs that end in {}".format)
 
-    def archive(
+    def index(
         self,
         *,
         forcing: Forcing,
@@ -188,7 +188,7 @@ class _Annual:
         basis: Basis,
         shape: np.ndarray,
         models: list[str],
-    ) -> tuple[xr.DataArray, Archive]:
+    ) -> tuple[xr.DataArray, RunIndex]:
         """The values as (run, year), which may be lazy, and all else that is known of the runs."""
         x, grid = self.x, self.grid
         forcings.check_scenario(stacked, x, grid.span[1])
@@ -213,8 +213,8 @@ class _Annual:
         design = groups.group
         region = position("region", _labels(x, "region")) if "region" in x.coords else 0 * design
         values = flat(grid.align(x, "the runs").variable, grid.grid_dim)
-        archive = Archive(designs, design, position("model", models), region)
-        return xr.DataArray(values, dims=("run", "year")), archive
+        index = RunIndex(designs, design, position("model", models), region)
+        return xr.DataArray(values, dims=("run", "year")), index
 
 
 def _labels(x: xr.DataArray, name: str) -> list[str]:

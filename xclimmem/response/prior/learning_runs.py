@@ -9,7 +9,7 @@ import numpy as np
 
 from xclimmem.core.status import Flag
 from xclimmem.numerics.bayes import hierarchy
-from xclimmem.numerics.bayes.hierarchy import Drift, Offspring, Population, Runs
+from xclimmem.numerics.bayes.hierarchy import Children, Drift, Population, Runs
 from xclimmem.numerics.noise.processes import ArSum
 from xclimmem.response.prior.priors import WORLD, Populations
 from xclimmem.response.prior.terms import ERRORS, Term
@@ -33,26 +33,26 @@ TERMS = (
 IDEALISED = Term("idealised")
 _LAST_PAST_YEAR = 2014
 
-# The search starts from this noise, in the units in which the runs' own is about as large.
+# The noise and the population are fitted in turn, so many times, starting from this noise.
 _FIRST_NOISE = ArSum(np.array([[1.0, 10.0]]), np.array([[0.01, 0.003]]))
 _ROUNDS = 3
 # Noisier places warm more, so places without a name are classed by these quantiles of their noise.
 _CLASS_EDGES = (0.2, 0.45, 0.7, 0.87, 0.95)
 # The odds that a series behaves as its name says, against behaving like any place.
-_NAMED = 20.0
-# These follow a record that is unlike any model's. Their fields are those of `Populations`.
+_ODDS_OF_NAME = 20.0
+# Two very broad populations, for records unlike any model's, with the fields of `Populations`.
 _BROAD = ((0.04, 1, 2, 0, 10, 0.3), (0.002, 0, 30, 0, 100, 0.1))
-_UNSEEN = (0, 1, 1, 0, 1, 1)
+_EMPTY_POPULATION = (0, 1, 1, 0, 1, 1)
 
 
 def places(regions: Sequence[str]) -> list[str]:
-    """The place of each population that a `Lesson` gives."""
+    """The place of each population that a `Learner` gives."""
     n_classes = len(_CLASS_EDGES) + 1 if regions else 0
     return [WORLD, *[""] * (len(_BROAD) + n_classes), *regions]
 
 
-class Archive(NamedTuple):
-    """The ``designs`` (forcing, year, term); and the number of each run's, its model and region."""
+class RunIndex(NamedTuple):
+    """The ``designs`` (forcing, year, term), and each run's design, model and region, by number."""
 
     designs: np.ndarray
     design: np.ndarray
@@ -60,27 +60,31 @@ class Archive(NamedTuple):
     region: np.ndarray
 
     def runs_of(self, values: np.ndarray, model: int, region: int = 0) -> Runs:
-        """Those that belong together."""
+        """The runs of one model, in one region."""
         own = (self.model == model) & (self.region == region)
         return Runs(values[own], self.design[own])
 
 
 @dataclass(frozen=True, eq=False)
-class Lesson:
-    """``family`` and ``tcr`` run along the models, and ``transient`` along the ``terms``."""
+class Learner:
+    """Learns a prior from the global and the regional runs, each as (1, run, year).
+
+    ``family`` and ``tcr`` run along the models, and ``transient`` along the ``terms``.
+    """
 
     terms: tuple[Term, ...]
-    world: Archive
+    world: RunIndex
     family: np.ndarray
     transient: np.ndarray
     tcr: np.ndarray
-    regions: Archive | None = None
+    regions: RunIndex | None = None
     n_regions: int = 0
 
     def __call__(self, given: tuple[np.ndarray, np.ndarray | None]) -> dict[str, np.ndarray]:
         values, local = given[0][0], given[1]
         n_years = np.array([_n_years(self.world.runs_of(values, m)) for m in range(len(self.tcr))])
         used = np.flatnonzero(n_years >= LEAST_YEARS)
+        # In this unit a run changes by about 0.1 from year to year, as `_FIRST_NOISE` assumes.
         unit = np.nanmedian(abs(np.diff(values))) / 0.1 if len(used) else 0
         if len(used) < LEAST_MODELS or not unit:
             raise ValueError(
@@ -90,15 +94,15 @@ class Lesson:
         weights, designs = self._weights(used), self.world.designs[..., :-1]
         subjects = [self.world.runs_of(values / unit, model) for model in used.tolist()]
         free = np.array([*map(_has_mean, self.terms[:-1])])
-        spread = partial(
+        fit_population = partial(
             hierarchy.population, weights=weights, drifts=_drifts(self.terms), free=free
         )
         noise = _FIRST_NOISE
-        found = spread(hierarchy.sums(subjects, designs, noise))
+        found = fit_population(hierarchy.sufficient_statistics(subjects, designs, noise))
         for _ in range(_ROUNDS):
             noise = hierarchy.noise_shape(subjects, designs, found, weights)
-            found = spread(hierarchy.sums(subjects, designs, noise))
-        world = _NAMED, 1, 0, 0, *_noise_prior(found.noise_factors, weights)
+            found = fit_population(hierarchy.sufficient_statistics(subjects, designs, noise))
+        world = _ODDS_OF_NAME, 1, 0, 0, *_noise_prior(found.noise_factors, weights)
         rows: list[tuple[float, ...]] = [world, *_BROAD]
         if local is not None:
             rows += self._regional(local[0] / unit, used, found, noise)
@@ -139,19 +143,21 @@ class Lesson:
                 f"no region has {LEAST_YEARS} whole years that vary.\nLeave the regions out."
             )
         parent, region = np.transpose(list(runs))
-        sums = hierarchy.sums(list(runs.values()), self.regions.designs[..., :-1], noise)
-        offspring = Offspring.of(sums, found.coefficients[parent], found.covariance)
-        weights, factors = self._weights(used[parent]), offspring.noise_factors
+        sums = hierarchy.sufficient_statistics(
+            list(runs.values()), self.regions.designs[..., :-1], noise
+        )
+        children = Children.of(sums, found.coefficients[parent], found.covariance)
+        weights, factors = self._weights(used[parent]), children.noise_factors
 
         def population(members: np.ndarray, weight: float) -> tuple[float, ...]:
             own = weights * members
             if not members.any():
-                return _UNSEEN
-            return weight, *offspring.pattern(own), *_noise_prior(factors, own)
+                return _EMPTY_POPULATION
+            return weight, *children.pattern(own), *_noise_prior(factors, own)
 
         classes = np.searchsorted(np.quantile(factors, _CLASS_EDGES), factors)
         members = classes == np.arange(len(_CLASS_EDGES) + 1)[:, None]
-        named = [population(region == k, _NAMED) for k in range(self.n_regions)]
+        named = [population(region == k, _ODDS_OF_NAME) for k in range(self.n_regions)]
         return [population(some, weights @ some) for some in members] + named
 
 

@@ -98,7 +98,7 @@ class Basis:
 
     def equilibrium(self, part: str = "anthropogenic") -> np.ndarray:
         """Each term's share in the equilibrium climate sensitivity."""
-        return self._idealised(np.array([DOUBLING]), part)[:, 0]
+        return self._idealised_drives(np.array([DOUBLING]), part)[:, 0]
 
     def _parts(self, forcing: np.ndarray) -> dict[str, np.ndarray]:
         forcing = forcing - forcing[:, :_N_BASELINE].mean(axis=1, keepdims=True)
@@ -106,7 +106,7 @@ class Basis:
         rows = (given[~natural].sum(axis=0), given[natural].sum(axis=0), *forcing[-len(ERRORS) :])
         return dict(zip(PARTS, (*rows, np.zeros(forcing.shape[1])), strict=True))
 
-    def _idealised(self, forcing: np.ndarray, part: str) -> np.ndarray:
+    def _idealised_drives(self, forcing: np.ndarray, part: str) -> np.ndarray:
         """The drive of an experiment that has no date, and so comes after every dated term."""
         parts = {name: forcing * (name in (part, "idealised")) for name in PARTS}
         return self._drives(parts, parts, np.full(len(forcing), np.inf))
@@ -118,7 +118,7 @@ class Basis:
         for row, term in zip(drives, self.terms, strict=True):
             if term.power > 1:
                 row *= (abs(whole[term.part]) / _LARGE_FORCING) ** (term.power - 1)
-        return drives * _when(self.terms, years)
+        return drives * _time_weights(self.terms, years)
 
     def _respond(self, drives: np.ndarray, shape: np.ndarray) -> np.ndarray:
         n = drives.shape[1]
@@ -130,7 +130,7 @@ class Basis:
 
 
 @cached(16)
-def _when(terms: tuple[Term, ...], years: np.ndarray) -> np.ndarray:
+def _time_weights(terms: tuple[Term, ...], years: np.ndarray) -> np.ndarray:
     """How much each term acts in each year."""
     acts = np.ones((len(terms), len(years)))
     for row, term in zip(acts, terms, strict=True):
@@ -163,5 +163,5 @@ def _columns(basis: Basis, forcing: np.ndarray, shape: np.ndarray, part: np.ndar
 
 @cached(16)
 def _transient(basis: Basis, shape: np.ndarray, part: str) -> np.ndarray:
-    drives = basis._idealised(ramp(np.arange(TCR_YEARS[1]) + 0.5), part)
+    drives = basis._idealised_drives(ramp(np.arange(TCR_YEARS[1]) + 0.5), part)
     return basis._respond(drives, shape)[:, TCR_YEARS[0] - 1 :].mean(axis=1)

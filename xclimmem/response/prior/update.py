@@ -16,7 +16,7 @@ from xclimmem.core.units import TEMPERATURES, cf_units
 from xclimmem.forcing.reading import COMPONENT, Forcing
 from xclimmem.numerics.bayes.mixture import Updater
 from xclimmem.numerics.noise.processes import ArSum
-from xclimmem.numerics.sharing import cached, distinct
+from xclimmem.numerics.sharing import cached, distinct, unbroadcast
 from xclimmem.prepare.anomalies import PREINDUSTRIAL, baseline_mean, valid_mean
 from xclimmem.response.annual import ORIGIN, annual_means, to_steps
 from xclimmem.response.drivers import YEAR, held_errors
@@ -40,8 +40,8 @@ from xclimmem.response.record.lines import Z95
 T = TypeVar("T")
 
 _LEAST_MEANS = 3
-# The log of the odds at which a plain curve in time, and not the forcing, explains a record.
-_MOST_DOUBT = 12
+# Beyond this log Bayes factor, a plain curve in time explains a record, and the forcing does not.
+_MAX_LOG_BAYES_FACTOR = 12
 _TERMS_AT_ONCE = 8
 
 
@@ -70,10 +70,11 @@ class Updating:
         centre = moments = prior[["coefficient", "covariance"]]
         if self.world is not None:
             centre = match(self.world[list(moments)], x, "the global record's fit")
-            if "region" in x.coords:  # the world among the regions must not be seen twice
+            # A region that is the world keeps the models' prior, or its record would count twice.
+            if "region" in x.coords:
                 centre = centre.where(xr.DataArray(x.region.variable != WORLD), moments)
         drivers = reader.drivers(forcing, components, prior.typical_forcing, held_errors(forcing))
-        given = _Given(
+        given = _Inputs(
             drivers.rename({COMPONENT: "driver"}),
             populations_of(prior, x, local=self.world is not None),
             centre.coefficient,
@@ -90,7 +91,9 @@ class Updating:
             reader.grid,
         )
         update = _Update(setting, prior.covariance.values, self.least_steps(axis), tuple(outputs))
-        brief = replace(update, names=tuple(name for name in outputs if name not in SERIES))
+        without_series = replace(
+            update, names=tuple(name for name in outputs if name not in SERIES)
+        )
         noise_terms = (
             NOISE_TERM,
             np.arange(prior.sizes[NOISE_TERM]),
@@ -105,7 +108,7 @@ class Updating:
             deseasonalize=record.deseasonalize,
             core=("driver", YEAR, "field", POPULATION, TERM, OTHER_TERM),
             coords={COMPONENT: component_labels(components), NOISE_TERM: noise_terms},
-            shortcut=Shortcut(brief, SERIES),
+            shortcut=Shortcut(without_series, SERIES),
         )
         return model.assign(shape | {n: prior[n] for n in ("noise_timescale", "typical_forcing")})
 
@@ -132,7 +135,7 @@ def _outputs(in_kelvin: bool) -> dict[str, Output]:
     }
 
 
-class _Given(NamedTuple, Generic[T]):
+class _Inputs(NamedTuple, Generic[T]):
     """The annual forcing, the populations, and the moments of the global response."""
 
     forcing: T
@@ -142,9 +145,20 @@ class _Given(NamedTuple, Generic[T]):
 
 
 class _Design(NamedTuple):
-    """The terms under one forcing, each (term, …): as fitted, on the steps, and as ``a F + b``.
+    """The terms of the response under one forcing.
 
-    On the steps there are only the ``active`` terms, which have begun by the record's end.
+    Attributes
+    ----------
+    means
+        Their warming in the record's annual means, as (term, year): the regression's columns.
+    active
+        The terms that have begun by the record's end.
+    forced, direct
+        The warming and the direct response of those, on the record's own steps.
+    line
+        The ``a`` and the ``b`` of the line ``a F + b`` that fits each term's direct response.
+    noise, rivals
+        As in `Updater`.
     """
 
     means: np.ndarray
@@ -174,32 +188,32 @@ class _Update:
     least_steps: int
     names: tuple[str, ...]
 
-    def __call__(self, batch: Batch, given: _Given[np.ndarray]) -> dict[str, np.ndarray]:
+    def __call__(self, batch: Batch, given: _Inputs[np.ndarray]) -> dict[str, np.ndarray]:
         means = annual_means(batch.values, self.setting.axis)
         short = (batch.n_valid < self.least_steps) | (np.isfinite(means).sum(axis=1) < _LEAST_MEANS)
         batch.reject(short, Flag.TOO_SHORT)
-        forcing = given.forcing if given.forcing.strides[0] else given.forcing[:1]
+        forcing = unbroadcast(given.forcing)
         faulty = np.isnan(forcing.sum(axis=(1, 2)) + given.mean.sum(axis=1))
-        level = ~np.ptp(forcing[:, : len(self.setting.basis.components)], axis=2).any(axis=1)
+        constant = ~np.ptp(forcing[:, : len(self.setting.basis.components)], axis=2).any(axis=1)
         batch.reject(faulty, Flag.INVALID_PARAMETER)
-        batch.reject(level, Flag.UNINFORMED)
+        batch.reject(constant, Flag.UNINFORMED)
         if not batch.usable.any():
             return dict.fromkeys(self.names, np.array(np.nan))
         results = self._in_groups(batch, means, given)
-        unexplained = results.pop("doubt") > _MOST_DOUBT
+        unexplained = results.pop("log_bayes_factor") > _MAX_LOG_BAYES_FACTOR
         batch.reject(unexplained, Flag.UNEXPLAINED)
         for values in results.values():
             values[unexplained] = np.nan
         return results
 
     def _in_groups(
-        self, batch: Batch, means: np.ndarray, given: _Given[np.ndarray]
+        self, batch: Batch, means: np.ndarray, given: _Inputs[np.ndarray]
     ) -> dict[str, np.ndarray]:
         groups = distinct(*given, batch.usable)
         results: dict[str, np.ndarray] = {}
         for first, rows in zip(groups.first, groups.rows(), strict=True):
             if batch.usable[first]:
-                own = _Given(*(array[first] for array in given))
+                own = _Inputs(*(array[first] for array in given))
                 found = self._fit(batch.values[rows], means[rows], own)
                 if len(groups.first) == 1:
                     return found
@@ -210,15 +224,16 @@ class _Update:
         return results
 
     def _fit(
-        self, values: np.ndarray, means: np.ndarray, given: _Given[np.ndarray]
+        self, values: np.ndarray, means: np.ndarray, given: _Inputs[np.ndarray]
     ) -> dict[str, np.ndarray]:
         """Fit series that share their forcing and their prior. ``values`` is overwritten."""
         setting, shape = self.setting, np.array(self.setting.shape)
         design, updater = _design(setting, given.forcing), _updater(setting, self.local, *given)
-        mean, covariance, factor, weight, doubt = updater(means)
+        mean, covariance, factor, weight, log_bayes_factor = updater(means)
         line, tcr = mean @ design.line, setting.basis.transient(shape)
-        forms = np.column_stack([design.line[:, :-1], tcr])
-        spreads = np.sqrt(np.tensordot(covariance, forms[:, None] * forms, 2))
+        # The sensitivities and TCR are sums gᵀθ of the coefficients, with the variance gᵀVg.
+        loadings = np.column_stack([design.line[:, :-1], tcr])
+        spreads = np.sqrt(np.tensordot(covariance, loadings[:, None] * loadings, 2))
         error, prior_spread = spreads[:, :-1], np.sqrt(updater.prior.covariance @ tcr @ tcr)
         series = self._series(values, mean, design) if "warming" in self.names else {}
         return series | {
@@ -232,7 +247,7 @@ class _Update:
             "sensitivity_lower": line[:, :-1] - Z95 * error,
             "sensitivity_upper": line[:, :-1] + Z95 * error,
             "offset": line[:, -1],
-            "doubt": doubt,
+            "log_bayes_factor": log_bayes_factor,
         }
 
     def _series(
@@ -263,15 +278,15 @@ def _design(setting: _Setting, forcing: np.ndarray) -> _Design:
     active = np.flatnonzero(columns.any(axis=1))
     forced, direct = np.empty((2, len(active), axis.size))
     line = np.zeros((len(columns), slopes.shape[1]))
-    # A few terms at a time, as the hours since 1850 are many.
+    # A few terms at a time, to bound the memory: an hourly grid has over a million steps.
     for first in range(0, len(active), _TERMS_AT_ONCE):
         some = slice(first, first + _TERMS_AT_ONCE)
         paths = (steps @ columns[active[some]].T).T
         causes = _response(setting).filter.take(slice(len(paths))).invert(paths)
         forced[some], direct[some] = paths[:, on_record], causes[:, on_record]
         line[active[some]] = causes @ slopes
-    seen, noise, rivals = _seen(setting, columns.shape[1])
-    return _Design(columns @ seen.T, active, forced, direct, line, noise, rivals)
+    observed, noise, rivals = _observation_model(setting, columns.shape[1])
+    return _Design(columns @ observed.T, active, forced, direct, line, noise, rivals)
 
 
 @cached(8)
@@ -280,18 +295,20 @@ def _response(setting: _Setting) -> Response:
 
 
 @cached(8)
-def _seen(setting: _Setting, n_years: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The map from years to the means that are fitted, and their noise and rivals."""
+def _observation_model(
+    setting: _Setting, n_years: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The matrix that takes years to the fitted means, and those means' noise and rivals."""
     *_, timescales, variances, axis, grid = setting
     if axis.per_year <= 1:
-        seen = to_steps(grid)[axis.first - grid.first :][: axis.size].toarray()
+        observed = to_steps(grid)[axis.first - grid.first :][: axis.size].toarray()
     else:
-        seen = np.eye(n_years)[np.unique(axis.years) - ORIGIN]
+        observed = np.eye(n_years)[np.unique(axis.years) - ORIGIN]
     noise = ArSum(np.array([timescales]), np.array([variances])).covariance(np.arange(n_years))[0]
-    return seen, seen @ noise @ seen.T, _curves(n_years) @ seen.T
+    return observed, observed @ noise @ observed.T, _rival_curves(n_years) @ observed.T
 
 
-def _curves(n_years: int) -> np.ndarray:
+def _rival_curves(n_years: int) -> np.ndarray:
     """How idealised runs warm, in K: steadily, ever faster, or ever more slowly after a step."""
     centuries = (np.arange(n_years) + 0.5) / 100
     return np.array(

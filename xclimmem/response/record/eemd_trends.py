@@ -32,11 +32,8 @@ class TrendOnTrend:
         window: slice,
         keys: np.ndarray,
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-        sensitivity, offset, flags = (
-            sensitivity.copy(),
-            offset.copy(),
-            np.zeros(len(keys), np.int32),
-        )
+        sensitivity, offset = sensitivity.copy(), offset.copy()
+        flags = np.zeros(len(keys), np.int32)
         for row in np.flatnonzero(np.isfinite(offset)):
             driver = forcing[row, 0]
             # The direct response, less what any other component explains.

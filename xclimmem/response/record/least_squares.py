@@ -16,7 +16,7 @@ from xclimmem.core.status import Flag, flag_where
 from xclimmem.core.time.axis import TimeAxis
 from xclimmem.forcing.parts import agents, is_published
 from xclimmem.forcing.reading import COMPONENT, STEP, Forcing
-from xclimmem.numerics.sharing import distinct
+from xclimmem.numerics.sharing import distinct, is_broadcast
 from xclimmem.prepare.anomalies import PREINDUSTRIAL, baseline_mean, valid_mean
 from xclimmem.response.decomposition import drop_after_long_gap
 from xclimmem.response.fitting import LEAST_YEARS, Record
@@ -59,7 +59,8 @@ class LeastSquares:
         x, axis, reader = record.x, record.axis, record.reader
         shape = shape_of(self.kind, self.given, x, axis.dim)
         measured = {n for n, p in self.kind.parameters.items() if p.default is None} - {*self.given}
-        # The paper's fit stays as it is, and so does one of minor agents alone.
+        # The record must see one of these components rise. The paper's fit makes no such demand,
+        # and minor agents cannot meet it.
         rising = [
             not self.at_rest and (not is_published(name) or "co2" in agents(name))
             for name in names_in(components)
@@ -150,7 +151,7 @@ class _Calibration:
         response = given.with_order(q)
         lead = self.axis.first - self.grid.first
         on_record = slice(lead, lead + self.axis.size)
-        record, has_baseline = batch.values, self._level(batch, forcing[..., : on_record.stop])
+        record, has_baseline = batch.values, self._centre(batch, forcing[..., : on_record.stop])
         # The paper takes the record as an anomaly at rest, which only one from 1850 can be.
         early = on_record.start + batch.start < self.axis.per_year
         anchored = self.at_rest & has_baseline & early
@@ -209,7 +210,7 @@ class _Calibration:
             "status": status,
         }
 
-    def _level(self, batch: Batch, forcing: np.ndarray) -> np.ndarray:
+    def _centre(self, batch: Batch, forcing: np.ndarray) -> np.ndarray:
         """Reject what cannot be fitted, centre the rest, and say which are on 1850–1900."""
         batch.reject(drop_after_long_gap(batch.values, batch, self.axis), Flag.LONG_GAP)
         known = np.isfinite(batch.values)
@@ -227,13 +228,11 @@ class _Calibration:
         from scipy.ndimage import grey_closing
 
         groups = distinct(np.packbits(known, axis=1), forcing)
-        forcing = (forcing[groups.first] if forcing.strides[0] else forcing[:1])[:, self.rising]
-        filled = grey_closing(
-            forcing, (1, 1, int(_DIP_YEARS * self.axis.per_year) | 1), mode="nearest"
-        )
+        forcing = (forcing[:1] if is_broadcast(forcing) else forcing[groups.first])[:, self.rising]
+        odd_width = int(_DIP_YEARS * self.axis.per_year) // 2 * 2 + 1
+        filled = grey_closing(forcing, (1, 1, odd_width), mode="nearest")
         floor = filled - _USUAL_DIPS * np.median(filled - forcing, axis=2, keepdims=True)
         calm = np.maximum(forcing, floor)[..., -known.shape[1] :]
-        seen = np.ascontiguousarray(np.where(known[groups.first, None], calm, np.nan))
-        rows = seen.reshape(-1, known.shape[1])
-        low, high = numerics.cleaning.screening.extents(rows).ends
-        return (high - low).reshape(seen.shape[:2]).max(axis=1)[groups.group]
+        seen = np.where(known[groups.first, None], calm, np.nan)
+        rise = np.fmax.reduce(seen, axis=2) - np.fmin.reduce(seen, axis=2)
+        return rise.max(axis=1)[groups.group]

@@ -82,13 +82,18 @@ class FromLine:
         covariance, error = np.zeros((n_series, n + 2, n + 2)), line.error * (T95 / Z95)
         covariance[:, :n, :n] = line.correlation * error[:, None] * error[..., None]
         covariance[:, -1, -1] = 1
+
+        def direct(path: np.ndarray) -> np.ndarray:
+            own_offset = np.where(np.isfinite(path[:, 0]), offset, np.nan)
+            return direct_response(line.sensitivity, own_offset, driver)
+
         return Posterior(
             response,
             groups.expand(columns),
             mean,
             covariance,
             ("parameters",) * (n + 2),
-            lambda path: direct_response(line.sensitivity, offset + 0 * path[:, 0], driver),
+            direct,
         )
 
     def to_co2(
@@ -118,13 +123,13 @@ class FromLine:
         centred, level = levelled(response)
         n = centred.shape[1]
         columns = np.zeros((len(centred), n + 2, self.grid.size))
-        for k in range(n + 1):
-            columns[:, k] = response.warming(
-                centred[:, k] if k < n else np.ones_like(centred[:, 0])
-            )
+        for k in range(n):
+            columns[:, k] = response.warming(centred[:, k])
+        columns[:, n] = response.warming(np.ones_like(centred[:, 0]))
         if (line.q_error > 0).any():
+            # A central difference: the two ends lie 2 * Z95 standard errors apart.
             for k, end in enumerate(at_ends(response, line.q_error)):
                 slopes = line.sensitivity + line.change[..., k]
                 warming = end.warming((slopes[:, None] @ levelled(end)[0])[:, 0])
-                columns[:, -1] += np.nan_to_num(warming) * (k - 0.5) / Z95
+                columns[:, -1] += np.nan_to_num(warming) * (-1, 1)[k] / (2 * Z95)
         return columns, level

@@ -4,7 +4,7 @@ import numpy as np
 import xarray as xr
 
 from xclimmem.core.lazy.apply import Output
-from xclimmem.numerics.bayes.mixture import times_precision
+from xclimmem.numerics.bayes.precision import times_precision
 from xclimmem.numerics.noise.processes import ArSum, lag_products
 from xclimmem.numerics.sharing import distinct
 from xclimmem.prepare.anomalies import valid_mean

@@ -1,0 +1,69 @@
+"""The precision of a record's noise, with its level unknown and its gaps left out.
+
+The numbers of the equations are those of docs/methods/response.md.
+"""
+
+import math
+
+import numpy as np
+
+from xclimmem.numerics.compiling import compiled, readable
+from xclimmem.numerics.sharing import cached, distinct
+
+
+@cached(4)
+def with_free_level(noise: np.ndarray) -> np.ndarray:
+    """``P``, for a record without gaps whose noise has this covariance. Equation (1)."""
+    from scipy.linalg import solve_triangular
+
+    whitening = solve_triangular(np.linalg.cholesky(noise), np.eye(len(noise)), lower=True)
+    level = whitening.sum(axis=1)
+    whitening -= np.outer(level, level @ whitening) / (level @ level)
+    return whitening.T @ whitening
+
+
+def gap_factors(precision: np.ndarray, known: np.ndarray) -> np.ndarray:
+    """For each row of ``known``, the ``U`` of equation (2): without its gaps, ``P`` is ``P - UᵀU``.
+
+    The result is (row, gap, step), padded with zeros. Each row needs at least one known step.
+    """
+    n_gaps = np.count_nonzero(~known, axis=1).max()
+    factors = np.zeros((len(known), n_gaps, len(precision)))
+    _eliminate(readable(precision), np.array(known, order="C"), factors)
+    return factors
+
+
+@compiled
+def _eliminate(precision: np.ndarray, known: np.ndarray, factors: np.ndarray) -> None:
+    """Cholesky's elimination, of the gaps only."""
+    n_steps = len(precision)
+    for row in range(len(known)):
+        u, i = factors[row], 0
+        for gap in range(n_steps):
+            if known[row, gap]:
+                continue
+            for t in range(n_steps):
+                u[i, t] = precision[gap, t]
+            for earlier in range(i):
+                share = u[earlier, gap]
+                for t in range(n_steps):
+                    u[i, t] -= share * u[earlier, t]
+            scale = 1 / math.sqrt(u[i, gap])
+            for t in range(n_steps):
+                u[i, t] *= scale
+            i += 1
+
+
+def times_precision(rows: np.ndarray, known: np.ndarray, noise: np.ndarray) -> np.ndarray:
+    """Each row times the precision of the noise, with a free level, on its own ``known`` steps."""
+    out, used = np.zeros(rows.shape), known.any(axis=0)
+    if not used.any():
+        return out
+    rows, known, precision = rows[:, used], known[:, used], with_free_level(noise[used][:, used])
+    weighted, patterns = rows @ precision, distinct(np.packbits(known, axis=1))
+    for first, alike in zip(patterns.first, patterns.rows(), strict=True):
+        if known[first].any():
+            factor = gap_factors(precision, known[[first]])[0]
+            weighted[alike] -= rows[alike] @ factor.T @ factor
+    out[:, used] = np.where(known, weighted, 0)
+    return out
