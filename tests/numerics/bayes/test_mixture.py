@@ -1,10 +1,9 @@
 import numpy as np
 import pytest
-from scipy import stats
+from scipy import optimize, special, stats
 from scipy.linalg import null_space, toeplitz
 
 from xclimmem.numerics.bayes.mixture import Mixture, Updater, square_root
-from xclimmem.numerics.bayes.precision import times_precision
 
 N, RNG = 60, np.random.default_rng(0)
 COLUMNS = RNG.normal(size=(3, N)).cumsum(axis=1) / 8
@@ -92,22 +91,11 @@ def test_noise_of_unknown_size_is_integrated_out(size):
 def test_a_series_gets_the_same_alone_as_among_many():
     values, updater = records(700, 1.0), Updater(COLUMNS, NOISE, two_members(4.0), RIVALS)
     values[::3, :5] = values[1::7, 20] = np.nan
-    for among, alone in zip(updater(values), updater(values[-1:]), strict=True):
-        np.testing.assert_allclose(among[-1], alone[0], atol=1e-12)
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_the_precision_on_each_rows_own_steps_is_that_of_their_contrasts(seed):
-    rng = np.random.default_rng(seed)
-    rows, known = rng.normal(size=(12, N)), rng.random((12, N)) < np.linspace(1, 0, 12)[:, None]
-    known[:, -7:], known[5], known[10] = False, known[4], np.arange(N) == 3
-    expected = np.zeros(rows.shape)
-    for row, own in enumerate(known[:10]):
-        contrasts = null_space(np.ones((1, own.sum())))
-        inverse = np.linalg.inv(contrasts.T @ NOISE[own][:, own] @ contrasts)
-        expected[row, own] = rows[row, own] @ contrasts @ inverse @ contrasts.T
-    np.testing.assert_allclose(times_precision(rows, known, NOISE), expected, atol=1e-10)
-    assert not times_precision(rows[11:], known[11:], NOISE).any()
+    values[5::20] = np.where(np.random.default_rng(2).random((35, N)) < 0.2, np.nan, values[5::20])
+    together = updater(values)
+    for row in (0, 1, 2, 25, 685, 698, 699):
+        for among, alone in zip(together, updater(values[[row]]), strict=True):
+            np.testing.assert_allclose(among[row], alone[0], atol=1e-12)
 
 
 def test_a_singular_covariance_has_a_root():
@@ -132,3 +120,45 @@ def test_many_terms_and_own_gaps_are_gaussian_conditioning_too(seed):
         np.testing.assert_allclose(found.mean[row], mean, atol=1e-5)
         left = covariance - gain @ design @ covariance
         np.testing.assert_allclose(found.covariance[row], left, atol=1e-5)
+
+
+def log_joint(y, columns, mean, covariance, factor, dof):
+    """The log density of a record's contrasts and of the log of its noise's scale."""
+    known = ~np.isnan(y)
+    contrasts = null_space(np.ones((1, known.sum()))).T @ np.eye(N)[known]
+    design, noise = contrasts @ columns.T, factor * contrasts @ NOISE @ contrasts.T
+
+    def at(log_scale):
+        scale = np.exp(log_scale)
+        record = stats.multivariate_normal(
+            design @ mean, design @ covariance @ design.T + scale * noise
+        )
+        prior = stats.invgamma.logpdf(scale, dof / 2, scale=dof / 2) + log_scale
+        return record.logpdf(contrasts @ np.nan_to_num(y)) + prior
+
+    return at
+
+
+@pytest.mark.parametrize("n_known", [30, 60])
+def test_the_weights_are_those_of_integrating_over_the_noise_numerically(n_known):
+    y = np.where(np.arange(N) < N - n_known, np.nan, records(1, 0.8)[0])
+    # Laplace's width differs between members only if their degrees of freedom do.
+    prior = two_members(1.0)._replace(weight=np.array([7.0, 3]), noise_dof=np.array([300, 0.5]))
+    members = [log_joint(y, COLUMNS, *member) for member in zip(*prior[1:], strict=True)]
+    rival = log_joint(y, RIVALS, np.zeros(1), np.eye(1), 0.8, 0.5)
+    grid = np.arange(-2, 3, 0.08)
+    *own, other = (special.logsumexp([*map(density, grid)]) for density in (*members, rival))
+    own = np.log([0.7, 0.3]) + own
+    found = Updater(COLUMNS, NOISE, prior, RIVALS)(y[None])
+    np.testing.assert_allclose(np.diff(np.log(found.weight[0])), np.diff(own), atol=0.06)
+    assert found.log_bayes_factor[0] == pytest.approx(other - special.logsumexp(own), abs=0.06)
+
+
+@pytest.mark.parametrize("size", [0.3, 3.0])
+def test_the_noise_factor_is_the_most_probable_one(size):
+    y, prior = records(1, size)[0], Mixture(*(field[:1] for field in two_members(4.0)))
+    y[20:30] = np.nan
+    density = log_joint(y, COLUMNS, *(field[0] for field in prior[1:]))
+    peak = optimize.minimize_scalar(lambda log_scale: -density(log_scale), (-1, 1)).x
+    found = Updater(COLUMNS, NOISE, prior, RIVALS)(y[None])
+    assert found.noise_factor[0] == pytest.approx(0.5 * np.exp(peak), rel=1e-4)

@@ -17,8 +17,9 @@ from xclimmem.numerics.sharing import Groups, cached, distinct
 # Along an axis with less signal than this share of the noise, a record leaves the prior as it is.
 _LEAST_SIGNAL = 1e-9
 _ITERATIONS = 4
-# Series with their own gaps have their own matrices. Those of so many fit in the processor's cache.
-_BLOCK = 64
+# So many series are updated at a time, to keep their matrices in the processor's cache. Series with
+# the same gaps share most of those.
+_BLOCK_WITH_OWN_GAPS, _BLOCK_WITH_SAME_GAPS = 64, 400
 
 
 class Mixture(NamedTuple):
@@ -73,9 +74,9 @@ class Members(NamedTuple):
     """What each member makes of each series, as (series, member, …)."""
 
     axes: np.ndarray  # Lᵀ, turned so that B is tridiagonal; one row if all series share it
-    system: "numerics.bayes.tridiagonal.Factors"  # B + s I
+    system: "numerics.bayes.tridiagonal.Factors"  # B + λ I
     shift: np.ndarray  # u
-    scale: np.ndarray  # s
+    scale: np.ndarray  # λ
     log_evidence: np.ndarray  # log p(y | k)
 
 
@@ -92,9 +93,7 @@ class Updater:
         self.prior, self.rival_prior = prior, _rival_prior(prior, len(rivals))
         self.terms, self.rival_terms = slice(len(columns)), slice(len(columns), None)
         self.precision = numerics.bayes.precision.with_free_level(noise)
-        # The level is free, so taking out the columns' means changes nothing but rounding.
-        stacked = np.vstack([columns, rivals])
-        self.columns = stacked - stacked.mean(axis=1, keepdims=True)
+        self.columns = np.vstack([columns, rivals])
         self.weighted_columns = self.columns @ self.precision
         self.gram = self.weighted_columns @ self.columns.T
         self.axes = prior_axes(prior, self.gram[self.terms, self.terms])
@@ -104,18 +103,21 @@ class Updater:
 
     def __call__(self, values: np.ndarray) -> Updated:
         """The posterior of each row of ``values``. NaN is left out."""
-        blocks = list(_blocks(np.isnan(values)))
-        if len(blocks) == 1:
-            return self.update(values)
-        results = [self.update(values[rows]) for rows in blocks]
-        order = np.argsort(np.concatenate(blocks))
-        return Updated(*(np.concatenate(field)[order] for field in zip(*results, strict=True)))
+        n_members, n_terms = self.prior.mean.shape
+        shapes = (n_terms,), (n_terms, n_terms), (), (n_members,), ()
+        updated = Updated(*(np.empty((len(values), *shape)) for shape in shapes))
+        for rows in _blocks(np.isnan(values)):
+            for whole, block in zip(updated, self.update(values[rows]), strict=True):
+                whole[rows] = block
+        return updated
 
     def update(self, values: np.ndarray) -> Updated:
         """The same, for one block of series."""
         prior, data = self.prior, self.statistics(values)
-        members = condition(prior, self.axes, data.of_terms(self.terms))
-        rival = condition(self.rival_prior, self.rival_axes, data.of_terms(self.rival_terms))
+        members = condition(prior, self.axes.informed, data.of_terms(self.terms))
+        rival = condition(
+            self.rival_prior, self.rival_axes.informed, data.of_terms(self.rival_terms)
+        )
 
         # (9) The members' weights, by Bayes' rule.
         log_joint = np.log(prior.weight / prior.weight.sum()) + members.log_evidence
@@ -126,7 +128,7 @@ class Updater:
         means = prior.mean + _times(members.axes.mT, members.shift)
         mean = _times(means.mT, weight)
 
-        # (11) Its covariance: within the members, V = s L (B + s I)⁻¹ Lᵀ + Σ⁰, and between them.
+        # (11) Its covariance: within the members, where V = λ L (B + λ I)⁻¹ Lᵀ + Σ⁰, and between.
         covariance = members.system.sum_of_forms(weight * members.scale, members.axes)
         covariance += np.tensordot(weight, self.axes.uninformed, 1)
         departures = means - mean[:, None]
@@ -168,24 +170,26 @@ def prior_axes(prior: Mixture, gram: np.ndarray) -> PriorAxes:
     return PriorAxes(np.ascontiguousarray(informed), uninformed.mT @ uninformed)
 
 
-def condition(prior: Mixture, prior_axes: PriorAxes, data: SufficientStatistics) -> Members:
-    """Update each member with each series. Equations (5) to (8)."""
-    factor, dof, n = prior.noise_factor, prior.noise_dof, data.n_values[:, None]  # f, ν, n
-    axes, each_series = prior_axes.informed, data.patterns.expand
+def condition(prior: Mixture, axes: np.ndarray, data: SufficientStatistics) -> Members:
+    """Update each member, along its informed ``axes``, with each series. Equations (5) to (8)."""
+    from xclimmem.numerics.bayes import tridiagonal
 
-    # (5) B = Lᵀ G L / f. Any rotation of L's axes serves as well: take that which makes B
-    # tridiagonal, so that B + s I is quick to factorise for each s.
+    factor, dof, n = prior.noise_factor, prior.noise_dof, data.n_values[:, None]  # φ, ν, n
+    each_series = data.patterns.expand  # from one for each pattern of gaps
+
+    # (5) B = Lᵀ G L / φ. Any rotation of L's axes serves as well: take that which makes B
+    # tridiagonal, so that B + λ I is quick to factorise for each λ.
     information = axes @ data.gram[:, None] @ (axes.mT / factor[:, None, None])
-    information, rotation = numerics.bayes.tridiagonal.tridiagonalise(information)
-    information = information._make(map(each_series, information))
+    information, rotation = tridiagonal.tridiagonalise(information)
+    information = tridiagonal.Tridiagonal(*map(each_series, information))
     axes = each_series(rotation.mT @ axes)
 
-    # (5) b = Lᵀ (h - G μ) / f, and ρ = (y - X μ)ᵀ P (y - X μ) / f.
+    # (5) b = Lᵀ (h - G μ) / φ, and ρ = (y - X μ)ᵀ P (y - X μ) / φ.
     cross, expected = data.cross[:, None], each_series(prior.mean @ data.gram)
     score = _times(axes, cross - expected) / factor[:, None]
     misfit = (data.square[:, None] - np.vecdot(prior.mean, 2 * cross - expected)) / factor
 
-    # (7) MacKay's fixed point for the scale s of the noise's variance.
+    # (6) MacKay's fixed point for the scale λ of the noise's variance.
     scale, n_axes = np.ones(misfit.shape), score.shape[-1]
     for _ in range(_ITERATIONS):
         system = information.factorise(scale)
@@ -194,12 +198,12 @@ def condition(prior: Mixture, prior_axes: PriorAxes, data: SufficientStatistics)
         n_determined = n_axes - scale * system.trace_of_inverse()  # γ
         scale = (dof + residual.clip(0)) / (dof + n - n_determined)
 
-    # (6) u = (B + s I)⁻¹ b.
+    # (7) u = (B + λ I)⁻¹ b.
     system = information.factorise(scale)
     shift = system.solve(score)
 
-    # (8) The evidence is the likelihood at s, times the prior density of log s, times the width of
-    # their peak in log s (Laplace's method).
+    # (8) The evidence is the likelihood at λ, times the prior density of log λ, times the width of
+    # their peak in log λ (Laplace's method).
     log_likelihood = -0.5 * (
         n * np.log(2 * np.pi * factor * scale)
         + (system.log_determinant() - n_axes * np.log(scale))
@@ -231,16 +235,21 @@ def _rival_prior(prior: Mixture, n_terms: int) -> Mixture:
 
 
 def _blocks(missing: np.ndarray) -> Iterator[np.ndarray]:
-    """The rows of each common pattern of gaps, and then the other rows, `_BLOCK` at a time."""
+    """The rows in blocks: first those of each common pattern of gaps, and then all others."""
     pattern = distinct(np.packbits(missing, axis=1)).group
-    is_common = np.bincount(pattern) >= _BLOCK
+    is_common = np.bincount(pattern) >= _BLOCK_WITH_OWN_GAPS
     for common in np.flatnonzero(is_common):
-        yield np.flatnonzero(pattern == common)
+        yield from _split(np.flatnonzero(pattern == common), _BLOCK_WITH_SAME_GAPS)
     by_pattern = np.argsort(pattern, kind="stable")
-    others = by_pattern[~is_common[pattern[by_pattern]]]
-    for start in range(0, len(others), _BLOCK):
-        yield others[start : start + _BLOCK]
+    yield from _split(by_pattern[~is_common[pattern[by_pattern]]], _BLOCK_WITH_OWN_GAPS)
+
+
+def _split(rows: np.ndarray, size: int) -> list[np.ndarray]:
+    return [rows[start : start + size] for start in range(0, len(rows), size)]
 
 
 def _times(matrices: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+    """Each series' matrices times its vectors. Shared matrices take all series in one product."""
+    if len(matrices) == 1:
+        return (vectors.swapaxes(0, -2) @ matrices[0].mT).swapaxes(0, -2)
     return (matrices @ vectors[..., None])[..., 0]

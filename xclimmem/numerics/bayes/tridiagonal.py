@@ -15,21 +15,23 @@ from xclimmem.numerics.compiling import compiled, compiled_sums, readable
 
 
 class Tridiagonal(NamedTuple):
-    """Matrices ``T``, as (…, i): ``diagonal`` is ``T[i, i]``, and ``below`` is ``T[i, i - 1]``."""
+    """Matrices ``T``, as (series, k, i), or (1, k, i) if all series share them.
+
+    ``diagonal`` is ``T[i, i]``, and ``below`` is ``T[i, i - 1]``.
+    """
 
     diagonal: np.ndarray
     below: np.ndarray
 
     def factorise(self, shift: np.ndarray) -> "Factors":
-        """Those of ``T + shift I``, which must be positive definite."""
-        pivots = np.ascontiguousarray(self.diagonal + shift[..., None])
-        multipliers = np.broadcast_to(self.below, pivots.shape).copy()
-        _factorise(_rows(pivots), _rows(multipliers))
+        """Those of ``T + shift I``, which must be positive definite. ``shift`` is (series, k)."""
+        pivots, multipliers = np.empty((2, *shift.shape, self.diagonal.shape[-1]))
+        _factorise(self.diagonal, self.below, shift, pivots, multipliers)
         return Factors(pivots, multipliers)
 
 
 class Factors(NamedTuple):
-    """Matrices ``M = L D Lᵀ``, as (…, i).
+    """Matrices ``M = L D Lᵀ``, as (series, k, i).
 
     ``D`` is diagonal, and holds the ``pivots``. ``L`` has ones on its diagonal, and the
     ``multipliers`` just below it.
@@ -121,13 +123,22 @@ def _householder(matrices: np.ndarray, rotations: np.ndarray, v: np.ndarray, w: 
 
 
 @compiled
-def _factorise(diagonal: np.ndarray, below: np.ndarray) -> None:
-    """Overwrite ``diagonal`` with the pivots, and ``below`` with the multipliers."""
-    for k in range(len(diagonal)):
-        for i in range(1, diagonal.shape[1]):
-            multiplier = below[k, i] / diagonal[k, i - 1]
-            diagonal[k, i] -= multiplier * below[k, i]
-            below[k, i] = multiplier
+def _factorise(
+    diagonal: np.ndarray,
+    below: np.ndarray,
+    shift: np.ndarray,
+    pivots: np.ndarray,
+    multipliers: np.ndarray,
+) -> None:
+    n_series, n_matrices, n = pivots.shape
+    for series in range(n_series):
+        own = series if len(diagonal) > 1 else 0
+        for k in range(n_matrices):
+            pivot = 1.0
+            for i in range(n):
+                multiplier = below[own, k, i] / pivot
+                pivot = diagonal[own, k, i] + shift[series, k] - multiplier * below[own, k, i]
+                pivots[series, k, i], multipliers[series, k, i] = pivot, multiplier
 
 
 @compiled

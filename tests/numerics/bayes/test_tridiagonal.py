@@ -1,0 +1,25 @@
+import numpy as np
+import pytest
+
+from xclimmem.numerics.bayes.tridiagonal import tridiagonalise
+
+
+@pytest.mark.parametrize(("n", "rank"), [(1, 1), (2, 2), (3, 0), (7, 3), (18, 18)])
+@pytest.mark.parametrize("n_distinct", [1, 4])
+def test_shifted_systems_agree_with_dense_linear_algebra(n, rank, n_distinct):
+    rng = np.random.default_rng(n)
+    roots = rng.normal(size=(n_distinct, 3, n, rank))
+    matrices, shift = roots @ roots.mT, rng.uniform(0.1, 2, (4, 3))
+    reduced, rotation = tridiagonalise(matrices)
+    factors, shifted = reduced.factorise(shift), matrices + shift[..., None, None] * np.eye(n)
+    inverse, vectors = np.linalg.inv(shifted), rng.normal(size=(4, 3, n, 1))
+
+    solved = rotation @ factors.solve((rotation.mT @ vectors)[..., 0])[..., None]
+    np.testing.assert_allclose(solved, inverse @ vectors, atol=1e-11)
+    np.testing.assert_allclose(factors.trace_of_inverse(), np.linalg.trace(inverse))
+    np.testing.assert_allclose(factors.log_determinant(), np.linalg.slogdet(shifted)[1])
+
+    sides, weights = rng.normal(size=(n_distinct, 3, n, 5)), rng.random((4, 3)) * [0, 1, 1e-8]
+    expected = (weights[..., None, None] * sides.mT @ inverse @ sides).sum(axis=1)
+    found = factors.sum_of_forms(weights, rotation.mT @ sides)
+    np.testing.assert_allclose(found, expected, atol=1e-11, rtol=0)
