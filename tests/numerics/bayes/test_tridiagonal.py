@@ -1,17 +1,18 @@
 import numpy as np
 import pytest
 
+from xclimmem.numerics.bayes.diagonal import diagonalise
 from xclimmem.numerics.bayes.tridiagonal import tridiagonalise
 
 
 @pytest.mark.parametrize(("n", "rank"), [(1, 1), (2, 2), (3, 0), (7, 3), (18, 18)])
-@pytest.mark.parametrize("n_distinct", [1, 4])
-def test_shifted_systems_agree_with_dense_linear_algebra(n, rank, n_distinct):
+@pytest.mark.parametrize(("simplify", "n_distinct"), [(diagonalise, 1), (tridiagonalise, 4)])
+def test_shifted_systems_agree_with_dense_linear_algebra(n, rank, simplify, n_distinct):
     rng = np.random.default_rng(n)
     roots = rng.normal(size=(n_distinct, 3, n, rank))
     matrices, shift = roots @ roots.mT, rng.uniform(0.1, 2, (4, 3))
-    reduced, rotation = tridiagonalise(matrices)
-    factors, shifted = reduced.factorise(shift), matrices + shift[..., None, None] * np.eye(n)
+    reduced, rotation = simplify(matrices)
+    factors, shifted = reduced.shifted(shift), matrices + shift[..., None, None] * np.eye(n)
     inverse, vectors = np.linalg.inv(shifted), rng.normal(size=(4, 3, n, 1))
 
     solved = rotation @ factors.solve((rotation.mT @ vectors)[..., 0])[..., None]

@@ -7,19 +7,23 @@ pattern of gaps.
 
 import math
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from xclimmem import numerics
+from xclimmem.numerics.bayes.diagonal import Diagonal, diagonalise
 from xclimmem.numerics.sharing import Groups, cached, distinct
+
+if TYPE_CHECKING:
+    from xclimmem.numerics.bayes.tridiagonal import Factors, Tridiagonal
 
 # Along an axis with less signal than this share of the noise, a record leaves the prior as it is.
 _LEAST_SIGNAL = 1e-9
 _ITERATIONS = 4
 # So many series are updated at a time, to keep their matrices in the processor's cache. Series with
 # the same gaps share most of those.
-_BLOCK_WITH_OWN_GAPS, _BLOCK_WITH_SAME_GAPS = 64, 400
+_BLOCK_WITH_OWN_GAPS, _BLOCK_WITH_SAME_GAPS = 64, 512
 
 
 class Mixture(NamedTuple):
@@ -73,8 +77,8 @@ class PriorAxes(NamedTuple):
 class Members(NamedTuple):
     """What each member makes of each series, as (series, member, …)."""
 
-    axes: np.ndarray  # Lᵀ, turned so that B is tridiagonal; one row if all series share it
-    system: "numerics.bayes.tridiagonal.Factors"  # B + λ I
+    axes: np.ndarray  # Lᵀ, rotated by `_simplify`; one row if all series share it
+    system: "Diagonal | Factors"  # B + λ I
     shift: np.ndarray  # u
     scale: np.ndarray  # λ
     log_evidence: np.ndarray  # log p(y | k)
@@ -172,16 +176,13 @@ def prior_axes(prior: Mixture, gram: np.ndarray) -> PriorAxes:
 
 def condition(prior: Mixture, axes: np.ndarray, data: SufficientStatistics) -> Members:
     """Update each member, along its informed ``axes``, with each series. Equations (5) to (8)."""
-    from xclimmem.numerics.bayes import tridiagonal
-
     factor, dof, n = prior.noise_factor, prior.noise_dof, data.n_values[:, None]  # φ, ν, n
     each_series = data.patterns.expand  # from one for each pattern of gaps
 
-    # (5) B = Lᵀ G L / φ. Any rotation of L's axes serves as well: take that which makes B
-    # tridiagonal, so that B + λ I is quick to factorise for each λ.
-    information = axes @ data.gram[:, None] @ (axes.mT / factor[:, None, None])
-    information, rotation = tridiagonal.tridiagonalise(information)
-    information = tridiagonal.Tridiagonal(*map(each_series, information))
+    # (5) B = Lᵀ G L / φ. Any rotation of L's axes serves as well, so take one that simplifies B.
+    information, rotation = _simplify(
+        axes @ data.gram[:, None] @ (axes.mT / factor[:, None, None]), data.patterns
+    )
     axes = each_series(rotation.mT @ axes)
 
     # (5) b = Lᵀ (h - G μ) / φ, and ρ = (y - X μ)ᵀ P (y - X μ) / φ.
@@ -192,14 +193,14 @@ def condition(prior: Mixture, axes: np.ndarray, data: SufficientStatistics) -> M
     # (6) MacKay's fixed point for the scale λ of the noise's variance.
     scale, n_axes = np.ones(misfit.shape), score.shape[-1]
     for _ in range(_ITERATIONS):
-        system = information.factorise(scale)
+        system = information.shifted(scale)
         shift = system.solve(score)
         residual = misfit - np.vecdot(score, shift) - scale * np.vecdot(shift, shift)
         n_determined = n_axes - scale * system.trace_of_inverse()  # γ
         scale = (dof + residual.clip(0)) / (dof + n - n_determined)
 
     # (7) u = (B + λ I)⁻¹ b.
-    system = information.factorise(scale)
+    system = information.shifted(scale)
     shift = system.solve(score)
 
     # (8) The evidence is the likelihood at λ, times the prior density of log λ, times the width of
@@ -213,6 +214,20 @@ def condition(prior: Mixture, axes: np.ndarray, data: SufficientStatistics) -> M
     log_prior = dof / 2 * np.log(dof / (2 * scale)) - dof / (2 * scale) - log_gamma
     log_width = 0.5 * np.log(4 * np.pi / (dof + n))
     return Members(axes, system, shift, scale, log_likelihood + log_prior + log_width)
+
+
+def _simplify(
+    information: np.ndarray, patterns: Groups
+) -> tuple["Diagonal | Tridiagonal", np.ndarray]:
+    """Each series' B along axes on which B + λ I is quick to solve, and each pattern's rotation.
+
+    Eigenvectors are quickest to use, but too slow to find if each series has its own gaps.
+    """
+    if len(information) == 1:
+        return diagonalise(information)
+    reduced, rotation = numerics.bayes.tridiagonal.tridiagonalise(information)
+    diagonal, below = map(patterns.expand, reduced)
+    return numerics.bayes.tridiagonal.Tridiagonal(diagonal, below), rotation
 
 
 def square_root(covariance: np.ndarray) -> np.ndarray:

@@ -1,7 +1,7 @@
-"""Linear algebra on stacks of small symmetric tridiagonal matrices.
+"""The same operations as in `diagonal`, for series that each have their own matrices.
 
 Once ``B = Q T Qᵀ`` with a tridiagonal ``T``, solving with ``B + s I`` takes one pass along the
-diagonal for any ``s``. Eigenvectors would do the same, but take several times as long to find.
+diagonal for any ``s``. Eigenvectors would do the same, but take eight times as long to find.
 NumPy has no routines for such stacks, and a call to LAPACK for each matrix costs more than its
 arithmetic.
 """
@@ -11,22 +11,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xclimmem.numerics.compiling import compiled, compiled_sums, readable
+from xclimmem.numerics.compiling import compiled, compiled_sums
 
 
 class Tridiagonal(NamedTuple):
-    """Matrices ``T``, as (series, k, i), or (1, k, i) if all series share them.
-
-    ``diagonal`` is ``T[i, i]``, and ``below`` is ``T[i, i - 1]``.
-    """
+    """Matrices ``T``, as (series, k, i). ``below`` is ``T[i, i - 1]``, and zero in the first row."""
 
     diagonal: np.ndarray
     below: np.ndarray
 
-    def factorise(self, shift: np.ndarray) -> "Factors":
-        """Those of ``T + shift I``, which must be positive definite. ``shift`` is (series, k)."""
-        pivots, multipliers = np.empty((2, *shift.shape, self.diagonal.shape[-1]))
-        _factorise(self.diagonal, self.below, shift, pivots, multipliers)
+    def shifted(self, shift: np.ndarray) -> "Factors":
+        """``T + shift I``, which must be positive definite. ``shift`` is (series, k)."""
+        pivots, multipliers = np.add(self.diagonal, shift[..., None], order="C"), self.below.copy()
+        _factorise(_rows(pivots), _rows(multipliers))
         return Factors(pivots, multipliers)
 
 
@@ -57,16 +54,13 @@ class Factors(NamedTuple):
         return np.log(self.pivots).sum(axis=-1)
 
     def sum_of_forms(self, weights: np.ndarray, matrices: np.ndarray) -> np.ndarray:
-        """``Σₖ weightₖ Aₖᵀ Mₖ⁻¹ Aₖ``, for the ``matrices`` A, as (series, k, i, j).
-
-        If all series have the same ``matrices``, their first axis may have length 1. Terms whose
-        weight is lost in rounding beside the largest are skipped.
-        """
-        n_series, n_columns = len(weights), matrices.shape[-1]
-        weights = np.where(weights < 1e-16 * weights.max(axis=1, keepdims=True), 0, weights)
-        sums = np.empty((n_series, n_columns, n_columns))
-        _sum_of_forms(weights, self.pivots, self.multipliers, readable(matrices), sums)
-        return sums
+        """``Σₖ weightₖ Aₖᵀ Mₖ⁻¹ Aₖ``, for the ``matrices`` A, as (series, k, i, j)."""
+        # That is Cᵀ C, where C stacks the rows of each √weight D^(-1/2) L⁻¹ A.
+        roots = matrices.copy()
+        _substitute_forward(_rows(self.multipliers), roots.reshape(-1, *roots.shape[2:]))
+        roots *= np.sqrt(weights[..., None] / self.pivots)[..., None]
+        stacked = roots.reshape(len(roots), -1, roots.shape[-1])
+        return stacked.mT @ stacked
 
 
 def tridiagonalise(matrices: np.ndarray) -> tuple[Tridiagonal, np.ndarray]:
@@ -123,22 +117,13 @@ def _householder(matrices: np.ndarray, rotations: np.ndarray, v: np.ndarray, w: 
 
 
 @compiled
-def _factorise(
-    diagonal: np.ndarray,
-    below: np.ndarray,
-    shift: np.ndarray,
-    pivots: np.ndarray,
-    multipliers: np.ndarray,
-) -> None:
-    n_series, n_matrices, n = pivots.shape
-    for series in range(n_series):
-        own = series if len(diagonal) > 1 else 0
-        for k in range(n_matrices):
-            pivot = 1.0
-            for i in range(n):
-                multiplier = below[own, k, i] / pivot
-                pivot = diagonal[own, k, i] + shift[series, k] - multiplier * below[own, k, i]
-                pivots[series, k, i], multipliers[series, k, i] = pivot, multiplier
+def _factorise(diagonal: np.ndarray, below: np.ndarray) -> None:
+    """Overwrite ``diagonal`` with the pivots, and ``below`` with the multipliers."""
+    for k in range(len(diagonal)):
+        for i in range(1, diagonal.shape[1]):
+            multiplier = below[k, i] / diagonal[k, i - 1]
+            diagonal[k, i] -= multiplier * below[k, i]
+            below[k, i] = multiplier
 
 
 @compiled
@@ -165,28 +150,10 @@ def _trace_of_inverse(pivots: np.ndarray, multipliers: np.ndarray, traces: np.nd
 
 
 @compiled
-def _sum_of_forms(
-    weights: np.ndarray,
-    pivots: np.ndarray,
-    multipliers: np.ndarray,
-    matrices: np.ndarray,
-    sums: np.ndarray,
-) -> None:
-    """Each sum is ``Cᵀ C``, where ``C`` stacks the rows of each ``√weight D^(-1/2) L⁻¹ A``."""
-    _, n_matrices, n, n_columns = matrices.shape
-    stacked, row = np.empty((n_matrices * n, n_columns)), np.empty(n_columns)
-    for series in range(len(sums)):
-        a, n_rows = matrices[series if len(matrices) > 1 else 0], 0
-        for k in range(n_matrices):
-            if weights[series, k] == 0:
-                continue
-            for j in range(n_columns):
-                row[j] = 0.0
-            for i in range(n):
-                multiplier = multipliers[series, k, i]
-                scale = math.sqrt(weights[series, k] / pivots[series, k, i])
-                for j in range(n_columns):
-                    row[j] = a[k, i, j] - multiplier * row[j]
-                    stacked[n_rows, j] = scale * row[j]
-                n_rows += 1
-        np.dot(stacked[:n_rows].T, stacked[:n_rows], sums[series])
+def _substitute_forward(multipliers: np.ndarray, a: np.ndarray) -> None:
+    """Overwrite each matrix ``a[k]`` with ``L⁻¹ a[k]``."""
+    for k in range(len(a)):
+        for i in range(1, a.shape[1]):
+            row, above = a[k, i], a[k, i - 1]
+            for j in range(len(row)):
+                row[j] -= multipliers[k, i] * above[j]
