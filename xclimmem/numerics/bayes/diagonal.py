@@ -29,8 +29,13 @@ class Diagonal(NamedTuple):
     def sum_of_forms(self, weights: np.ndarray, matrices: np.ndarray) -> np.ndarray:
         """``Σₖ weightₖ Aₖᵀ Mₖ⁻¹ Aₖ``, for ``matrices`` A that all series share, as (1, k, i, j)."""
         (shared,) = matrices
-        outer_products = shared[..., :, None] * shared[..., None, :]
-        return np.tensordot(weights[..., None] / self.values, outer_products, 2)
+        # The sum is symmetric, so only its upper triangle is computed.
+        n = shared.shape[-1]
+        i, j = np.triu_indices(n)
+        upper = np.tensordot(weights[..., None] / self.values, shared[..., i] * shared[..., j], 2)
+        position = np.empty((n, n), int)
+        position[i, j] = position[j, i] = np.arange(len(i))
+        return upper.take(position, axis=1)
 
 
 def diagonalise(matrices: np.ndarray) -> tuple[Diagonal, np.ndarray]:

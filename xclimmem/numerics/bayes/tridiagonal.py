@@ -15,7 +15,7 @@ from xclimmem.numerics.compiling import compiled, compiled_sums
 
 
 class Tridiagonal(NamedTuple):
-    """Matrices ``T``, as (series, k, i). ``below`` is ``T[i, i - 1]``, and zero in the first row."""
+    """Matrices ``T``, as (series, k, i). ``below`` is ``T[i, i - 1]``, or 0 in the first row."""
 
     diagonal: np.ndarray
     below: np.ndarray
