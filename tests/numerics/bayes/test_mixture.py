@@ -162,3 +162,14 @@ def test_the_noise_factor_is_the_most_probable_one(size):
     peak = optimize.minimize_scalar(lambda log_scale: -density(log_scale), (-1, 1)).x
     found = Updater(COLUMNS, NOISE, prior, RIVALS)(y[None])
     assert found.noise_factor[0] == pytest.approx(0.5 * np.exp(peak), rel=1e-4)
+
+
+def test_a_faint_term_is_still_updated():
+    columns, y = COLUMNS * [[1], [1], [1e-3]], records(1, 0.8)[0]
+    prior = Mixture(*(field[:1] for field in two_members(1e12)))
+    contrasts = null_space(np.ones((1, N))).T
+    design = contrasts @ columns.T
+    total = design @ SPREAD @ design.T + 0.5 * contrasts @ NOISE @ contrasts.T
+    shift = SPREAD @ design.T @ np.linalg.solve(total, contrasts @ y - design @ prior.mean[0])
+    found = Updater(columns, NOISE, prior, RIVALS)(y[None])
+    np.testing.assert_allclose(found.mean[0], prior.mean[0] + shift, atol=1e-8)
