@@ -262,3 +262,11 @@ def test_models_of_records_of_two_lengths_are_not_padded_into_one():
     models = [part.memory.fit_noise(kind="ar1") for part in (x[:1], x[1:, :60])]
     with pytest.raises(ValueError, match="record_step"):
         xr.concat(models, "cell", join="outer")
+
+
+def test_a_record_too_short_for_a_changing_cycle_is_charged_for_a_fixed_one():
+    time = xr.date_range("2000", periods=150, freq="MS")
+    x = xr.DataArray(np.random.default_rng(0).normal(size=150), {"time": time})
+    default, fixed = (x.memory.fit_noise(kind="ar1", deseasonalize=how) for how in (True, "fixed"))
+    assert np.isfinite(fixed.innovation_std).all()
+    xr.testing.assert_allclose(default.innovation_std, fixed.innovation_std)

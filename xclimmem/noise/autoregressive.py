@@ -58,7 +58,6 @@ def autoregressions(
         partial(
             _autoregressions,
             axis=axis,
-            deseasonalize=deseasonalize,
             least=least,
             by_mode=by_mode,
             conserve=conserve_variance,
@@ -83,7 +82,6 @@ def _autoregressions(
     batch: Batch,
     *,
     axis: TimeAxis,
-    deseasonalize: Deseasonalize,
     least: int,
     by_mode: bool,
     conserve: bool,
@@ -117,7 +115,7 @@ def _autoregressions(
         else:
             spread[rows, own] = modes.std(axis=-1) * kept
     seasonal = period <= 2  # a fitted cycle takes its share only from the modes this fast
-    spread /= np.where(seasonal, left_by_cycle(batch, axis, deseasonalize)[:, None], 1)
+    spread /= np.where(seasonal, left_by_cycle(batch, axis)[:, None], 1)
     return {
         "standard_deviation": spread,
         "partial_autocorrelation": partials,
@@ -128,13 +126,10 @@ def _autoregressions(
     }
 
 
-def left_by_cycle(batch: Batch, axis: TimeAxis, deseasonalize: Deseasonalize) -> np.ndarray:
+def left_by_cycle(batch: Batch, axis: TimeAxis) -> np.ndarray:
     """The share of the fast noise's standard deviation that a fitted seasonal cycle leaves.
 
-    Each season's constant, or quadratic from 12 years on, costs that many of the record's years.
+    Each coefficient that a season was given costs one of the record's years.
     """
     years = batch.n_valid / axis.per_year
-    if not deseasonalize or axis.n_seasons == 1:
-        return np.ones_like(years)
-    terms = np.where((deseasonalize != "fixed") & (years >= 12), 3, 1)
-    return np.sqrt(1 - terms / years)
+    return np.sqrt(1 - batch.cycle_terms / years)

@@ -162,7 +162,6 @@ def _fism(x: xr.DataArray, axis: TimeAxis, deseasonalize: Deseasonalize) -> Fit:
         partial(
             _fractional,
             axis=axis,
-            deseasonalize=deseasonalize,
             estimate=estimator(axis, deseasonalize),
         ),
         {
@@ -174,9 +173,7 @@ def _fism(x: xr.DataArray, axis: TimeAxis, deseasonalize: Deseasonalize) -> Fit:
     )
 
 
-def _fractional(
-    batch: Batch, *, axis: TimeAxis, deseasonalize: Deseasonalize, estimate: Any
-) -> dict[str, np.ndarray]:
+def _fractional(batch: Batch, *, axis: TimeAxis, estimate: Any) -> dict[str, np.ndarray]:
     for rows, span in by_span(batch, axis, LEAST_STEPS):
         batch.values[rows, span] = numerics.noise.detrending.detrended(batch.values[rows, span])
     alpha, _, flags = estimate(batch)
@@ -189,7 +186,7 @@ def _fractional(
     spread[batch.usable] = np.nanstd(direct[batch.usable], axis=1)
     return {
         "q": np.where(batch.usable, q, np.nan),
-        "innovation_std": spread / left_by_cycle(batch, axis, deseasonalize),
+        "innovation_std": spread / left_by_cycle(batch, axis),
         "memory_length": batch.stop - batch.start,
         "status": flags,
     }
