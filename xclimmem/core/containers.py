@@ -156,7 +156,11 @@ def _on_boundary(x: xr.DataArray | xr.Dataset, dim: str) -> TimeAxis | None:
 
 
 def _check_lost_bounds(x: xr.DataArray | xr.Dataset, dim: str) -> None:
-    """Refuse means that only their bounds could date, where time names bounds that are gone."""
+    """Refuse stamps that cannot be dated without their bounds, if those have been dropped.
+
+    A monthly mean stamped on 1 February may be January's or February's. The file's time bounds
+    tell which, but a DataArray taken from the Dataset keeps only their name.
+    """
     time = x.coords.variables.get(dim)
     lost = time is not None and (time.attrs.get("bounds") or time.encoding.get("bounds"))
     if (
@@ -171,10 +175,11 @@ def _check_lost_bounds(x: xr.DataArray | xr.Dataset, dim: str) -> None:
     if time.dtype.kind in "iuf" and (axis.step.months >= 12 or (time.values % 1).all()):
         return
     if axis.step.days:
-        # Most daily files are stamped at midnight, so it takes a sign that these are ends.
+        # Most daily files are stamped at the day's start. Ends run from 2 January to 1 January.
         doubtful = axis.season[0] == 1 and axis.season[-1] == 0
     else:
-        # A record of starts opens with its year. So does a cut from a model's record of ends.
+        # Stamps at the starts of months begin in January, and those at their ends in February.
+        # But a model's output that was cut to whole years by its stamps begins in January too.
         cut = time.encoding.get("original_shape", time.shape) != time.shape
         modelled = calendars.year_length(axis.calendar) % 1 == 0
         doubtful = axis.per_year <= 1 or axis.season[0] != 0 or (cut and modelled)

@@ -8,7 +8,8 @@ import xarray as xr
 
 _RANGES = ("valid_range", "valid_min", "valid_max")
 _MARKED = ("_FillValue", "missing_value")
-# Arithmetic keeps attributes. A range that this share of distinct values break is another's.
+# Arithmetic keeps attributes, so data in °C may still carry a valid range in K. A range is ignored
+# as stale if more than this share of a series lies outside it, in values that vary.
 _STALE = 0.2
 
 
@@ -45,9 +46,9 @@ class Declared(NamedTuple):
 
     def blank(self, values: np.ndarray) -> np.ndarray | int:
         """Set what is declared missing in each row to NaN, and count it."""
-        if self[:3] == Declared()[:3]:
+        if self.low == -np.inf and self.high == np.inf and not self.markers:
             return 0
-        # Limits and values are often rounded to float32 on different ways.
+        # A value at the limit may have been rounded to float32 and the limit not, or the reverse.
         wrong = (values < self.low - 1e-6 * abs(self.low)) | (
             values > self.high + 1e-6 * abs(self.high)
         )

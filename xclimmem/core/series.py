@@ -20,7 +20,7 @@ from xclimmem.numerics.cleaning.markers import blank_markers
 
 Deseasonalize = bool | Literal["fixed"]
 
-# A series is constant if its spread is within rounding of its size.
+# A series is constant if its spread is within rounding of its size. By the bytes of a float:
 _ROUNDING = {2: 1e-3, 4: 1.2e-7, 8: 1e-13}
 
 
@@ -195,7 +195,7 @@ def remove_cycle(
     batch: Batch, axis: TimeAxis, deseasonalize: Deseasonalize, dtype: np.dtype
 ) -> np.ndarray:
     """Deseasonalise, take moments, and say which series vary no more than ``dtype`` is rounded."""
-    size = abs(batch.mean) + batch.spread
+    magnitude = abs(batch.mean) + batch.spread
     if deseasonalize and axis.n_seasons > 1:
         batch.reject(batch.n_valid < 2 * axis.n_seasons, Flag.TOO_SHORT)
         changing = deseasonalize != "fixed"
@@ -208,7 +208,7 @@ def remove_cycle(
         batch.values, batch.start, batch.stop
     )
     rounding = _ROUNDING.get(dtype.itemsize if dtype.kind == "f" else 8, _ROUNDING[8])
-    return (batch.spread <= rounding * size) & batch.usable
+    return (batch.spread <= rounding * magnitude) & batch.usable
 
 
 @dataclass(frozen=True)

@@ -52,6 +52,8 @@ def _means(values: np.ndarray, *, theirs: TimeAxis, axis: TimeAxis) -> dict[str,
     edges = np.r_[axis.decimal - 0.5 / axis.per_year, axis.decimal[-1] + 0.5 / axis.per_year]
     reach = 1 / theirs.per_year
     middles = np.r_[theirs.decimal[0] - reach, theirs.decimal, theirs.decimal[-1] + reach]
+    # A step of NaN at each end voids the coarse steps that reach beyond the record. A second one
+    # at the far end gives reduceat a place for its last edge.
     padded = np.pad(values.astype(float), [(0, 0), (1, 2)], constant_values=np.nan)
     starts = middles.searchsorted(edges)
     return {"means": np.add.reduceat(padded, starts, axis=1)[:, :-1] / np.diff(starts)}

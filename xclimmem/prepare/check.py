@@ -84,6 +84,7 @@ def _check(raw: np.ndarray, *, axis: TimeAxis, source: Source) -> dict[str, np.n
         "n_fill_values": n_marked,
         "n_repeated": again + copied_steps(values, int(np.clip(axis.per_year, *_COPIED_STEPS))),
     }
+    # A series may be constant as it is given, or only once its cycle is gone.
     constant = remove_cycle(batch, axis, False, raw.dtype)
     # A change of unit would leak into the seasonal cycle, and is plain to see without it.
     unit_jump = batch.status & int(Flag.UNIT_JUMP) > 0

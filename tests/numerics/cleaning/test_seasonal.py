@@ -28,13 +28,14 @@ def by_definition(x, season, may_change):
 
 def awkward_rows(size, season):
     rng = np.random.default_rng(size)
-    rows = rng.normal(288, 1, (11, size)) + np.sin(season) * np.linspace(3, 5, size)
+    rows = rng.normal(288, 1, (12, size)) + np.sin(season) * np.linspace(3, 5, size)
     rows[2:4, : size // 7] = np.nan
     rows[4, -size // 7 :] = np.nan
     rows[6, 1:-1][rng.random(size - 2) < 0.1] = np.nan
     rows[8, season == 1] = np.nan
     rows[9] = np.nan
     rows[10, size // 16 : -size // 16] = np.nan
+    rows[11, size // 6 : -size // 6] = np.nan
     return rows
 
 

@@ -29,8 +29,8 @@ from dask.task_spec import Task, TaskRef
 _WAITING_BYTES = 256 * 2**20
 # Dask first merges small chunks up to this size, and a worker holds several copies of each.
 _MERGED_BYTES = 32 * 2**20
-# Dask takes P2P only where each run has many chunks, and else lists every task at once, which
-# takes a minute for thousands of runs.
+# From so many chunks on, a cluster is told to rechunk peer to peer (P2P). Dask would choose that
+# only if each run had many chunks, and its other method takes a minute to plan thousands of runs.
 _MANY_CHUNKS = 2000
 
 Slices = tuple[slice, ...]
@@ -133,9 +133,9 @@ class _Parked:
 
 def _park(cuts: Sequence[Slices], block: np.ndarray) -> _Parked:
     block = np.asarray(block)
-    # An ensemble's absent member is one NaN, broadcast. It stays so.
-    one = block.flat[:1] if block.size and not any(block.strides) else None
-    return _Parked([block[cut] if one is None else one for cut in cuts])
+    # An ensemble's absent member is one NaN, broadcast, and only that one value is written.
+    is_one_value = block.size and not any(block.strides)
+    return _Parked([block.flat[:1] if is_one_value else block[cut] for cut in cuts])
 
 
 def _gather(

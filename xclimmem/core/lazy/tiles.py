@@ -31,7 +31,11 @@ def in_blocks(
     dtypes: Mapping[str, type],
     *arrays: "Array",
 ) -> list["Array"]:
-    """As ``dask="parallelized"``, which however lists each output's tasks at call time."""
+    """Run on each chunk of Dask arrays, lazily.
+
+    xarray's ``dask="parallelized"`` would do, but it lists every task of every output at once,
+    which makes a call slow before anything is computed.
+    """
     from dask.array import blockwise
 
     loop = tuple(range(max(a.ndim - rank for a, rank in zip(arrays, ranks, strict=True))))
@@ -64,8 +68,7 @@ def _block(
             [block] = block  # each core dimension wraps its one chunk in a list
         block = np.asarray(block)
         outer.append(block.shape[: block.ndim - rank])
-        strides = block.strides[: block.ndim - rank]
-        distinct.append(block[*(slice(None if stride else 1) for stride in strides), ...])
+        distinct.append(_unbroadcast(block, block.ndim - rank))
     loop = np.broadcast_shapes(*outer)
     with one_blas_thread():
         results = run(*distinct)
@@ -73,6 +76,12 @@ def _block(
         r if r.shape[: len(loop)] == loop else np.broadcast_to(r, loop + r.shape[len(loop) :])
         for r in results
     )
+
+
+def _unbroadcast(block: np.ndarray, n_axes: int) -> np.ndarray:
+    """Shorten to one entry those of the first axes along which the block is only broadcast."""
+    is_broadcast = [stride == 0 for stride in block.strides[:n_axes]]
+    return block[*(slice(1) if repeats else slice(None) for repeats in is_broadcast), ...]
 
 
 def in_tiles(
@@ -104,7 +113,11 @@ def in_tiles(
 
 
 def _tiles(n_series: int, size: int, repeats: Sequence[int]) -> Iterator[slice]:
-    """Cut where an input that many series share changes, as sharing it saves work."""
+    """Tiles of at most ``size`` series.
+
+    Each input's row serves ``repeats`` series in turn. If those are many, no tile spans two of its
+    rows, so that the function gets one row, broadcast, and works on it once.
+    """
     run = min((n for n in repeats if 4 * n >= size), default=n_series) or 1
     for first in range(0, n_series, run):
         for start in range(first, first + run, size):

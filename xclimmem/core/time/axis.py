@@ -20,7 +20,8 @@ from xclimmem.core.time.steps import DAILY, Step
 Period = tuple[int, int]
 Other = TypeVar("Other")
 
-# The most steps that a grid may have, unless it has a stamp for one in a hundred.
+# One mistyped year could make a grid that fills the memory. So a grid may be longer than this only
+# if at least one step in a hundred has a stamp.
 _MOST_EMPTY_STEPS = 10**6
 
 
@@ -110,7 +111,7 @@ class TimeAxis:
 
     @cached_property
     def _key(self) -> tuple[object, ...]:
-        # Each of a worker's tasks brings its own copy, which should find what the last one cached.
+        # Axes are equal by value: each Dask task unpickles its own, and all should share caches.
         counts = self.first, self.size, self.slots.tobytes()
         return self.dim, self.step, self.step.offset, self.calendar, *counts
 

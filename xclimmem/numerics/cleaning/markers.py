@@ -31,7 +31,10 @@ _HUGE = 1e30 * (1 - _SLACK)
 
 
 def _intervals() -> np.ndarray:
-    """Where each suspect range of sizes starts and stops. The last stops past infinity."""
+    """Where each suspect range of sizes starts and stops.
+
+    The last one stops at NaN, which sorts after infinity, so that it includes infinity.
+    """
     sizes = np.unique(_SIZES)[:, None]
     edges = np.sort((sizes[sizes[:, 0] < _HUGE] * [1 - _SLACK, 1 + _SLACK]), axis=0)
     apart = edges[1:, 0] > edges[:-1, 1]
@@ -67,7 +70,7 @@ def is_fill(values: np.ndarray) -> np.ndarray:
 
 def is_suspect(values: np.ndarray) -> np.ndarray:
     """Whether some archive marks missing values with this number, of either sign."""
-    return _kind(values) & 1 == 1
+    return _in_suspect_range(_kind(values))
 
 
 def blank_markers(
@@ -113,19 +116,29 @@ def _repeated_far_out(series: np.ndarray, true_up_to: float) -> np.ndarray:
 
 
 def _kind(values: np.ndarray) -> np.ndarray:
+    """The number of the range between `_EDGES` in which each value's size lies."""
     return _EDGES.searchsorted(abs(values), side="right")
 
 
+def _in_suspect_range(kinds: np.ndarray) -> np.ndarray:
+    """Ordinary and suspect ranges alternate, from an ordinary one at 0."""
+    return kinds % 2 == 1
+
+
 def _markers(values: np.ndarray, true_up_to: float) -> np.ndarray:
+    """Which values have a marker's digits, and also stand apart from the rest of their row."""
     kinds = _kind(values)
-    marked = (kinds & 1 == 1) & ((values < 0) | (values > true_up_to))
+    marked = _in_suspect_range(kinds) & ((values < 0) | (values > true_up_to))
     sound = ~marked & ~np.isnan(values)
     with np.errstate(invalid="ignore", over="ignore"):
         low, high = (f.reduce(values, 1, where=sound, initial=np.nan) for f in (np.fmin, np.fmax))
         mean = values.sum(axis=1, where=sound, dtype=float) / sound.sum(axis=1)
         row, suspects = np.nonzero(marked)[0], values[marked].astype(float)
+        # The suspects of one row, range and sign are judged together.
         group = 2 * (row * len(_EDGES) + kinds[marked]) + (suspects < 0)
-        _, first, member, times = np.unique(group, True, True, True)
+        _, first, member, times = np.unique(
+            group, return_index=True, return_inverse=True, return_counts=True
+        )
         value, row = suspects[first], row[first]
         apart = _stands_apart(value, times, _Others(low[row], mean[row], high[row]))
         marked[marked] = (apart | is_fill(value))[member]
