@@ -249,7 +249,7 @@ def to_grid(raw: np.ndarray, axis: TimeAxis) -> Gridded:
             numerics.transposing.as_rows(raw), np.zeros(len(raw), int), np.zeros(len(raw), bool)
         )
     values, n_repeated, conflicts = repeats.merge(raw, axis.slots, axis.size)
-    return Gridded(values, n_repeated, conflicts.any(axis=1))
+    return Gridded(values, n_repeated, np.asarray(conflicts.any(axis=1)))
 
 
 def _check_cycle(deseasonalize: Deseasonalize, axis: TimeAxis) -> None:

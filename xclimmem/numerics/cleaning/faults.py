@@ -67,7 +67,7 @@ def _find_jumps(
         change = level[:, window:] - level[:, :-window]
         start, stop, n_changes, (low, high) = extents(change)
         mean, _ = moments(change, start, stop)
-        extreme = np.where(high - mean > mean - low, high, low)
+        extreme = np.asarray(np.where(high - mean > mean - low, high, low))
         rows = np.flatnonzero(judged & (n_changes >= (_LEAST_WINDOWS - 2) * window))
         peak = np.full(len(values), -1)
         _outliers(change, rows, n_changes, mean, extreme, window, peak)
@@ -161,7 +161,8 @@ def _copied_steps(
             continue
         # Stretches of common values, such as dry days or sea ice at −1.8, match by chance. So
         # each value counts by its surprisal, −log of its share, kept where it first came.
-        _first_seen(values[row], np.int64(1), table, hashes, first_value)
+        # A literal 1 would make Numba compile the function a second time.
+        _first_seen(values[row], min(length, 1), table, hashes, first_value)
         n_valid = 0
         for t in range(size):
             surprisal[t] = 0.0

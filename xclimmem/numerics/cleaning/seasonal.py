@@ -114,8 +114,8 @@ def _sum_by_season(
         middle, half_span = (start[row] + stop[row] - 1) / 2, (stop[row] - start[row]) / 2
         n_sums = 8 if own_times[row] else 3
         for p in range(n_sums):
-            for slot in range(n_slots):
-                by_slot[p, slot] = 0.0
+            for k in range(n_slots):
+                by_slot[p, k] = 0.0
         for run in range(runs.shape[1]):
             first, last = max(runs[0, run], start[row]), min(runs[1, run], stop[row])
             if first >= last:
