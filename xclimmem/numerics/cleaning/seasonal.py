@@ -175,9 +175,10 @@ def _subtract_cycle(
                 total += coefficient
             mean = total / n_present
             for k in range(n_seasons):
-                centred = by_slot[p, k] - mean
-                for year in range(n_slots // n_seasons):
-                    by_slot[p, np.uint64(year * n_seasons + k)] = centred
+                by_slot[p, k] -= mean
+            for year in range(1, n_slots // n_seasons):
+                for k in range(n_seasons):
+                    by_slot[p, np.uint64(year * n_seasons + k)] = by_slot[p, k]
         middle, half_span = (start[row] + stop[row] - 1) / 2, (stop[row] - start[row]) / 2
         for run in range(runs.shape[1]):
             first, last = max(runs[0, run], start[row]), min(runs[1, run], stop[row])
