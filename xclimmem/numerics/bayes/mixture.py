@@ -23,7 +23,7 @@ _LEAST_SIGNAL = 1e-9
 _ITERATIONS = 4
 # So many series are updated at a time, to keep their matrices in the processor's cache. Series with
 # the same gaps share most of those.
-_BLOCK_WITH_OWN_GAPS, _BLOCK_WITH_SAME_GAPS = 64, 512
+_BLOCK_WITH_OWN_GAPS, _BLOCK_WITH_SAME_GAPS = 64, 1024
 
 
 class Mixture(NamedTuple):
@@ -107,10 +107,13 @@ class Updater:
 
     def __call__(self, values: np.ndarray) -> Updated:
         """The posterior of each row of ``values``. NaN is left out."""
+        blocks = list(_blocks(np.isnan(values)))
+        if len(blocks) == 1:
+            return self.update(values)
         n_members, n_terms = self.prior.mean.shape
         shapes = (n_terms,), (n_terms, n_terms), (), (n_members,), ()
         updated = Updated(*(np.empty((len(values), *shape)) for shape in shapes))
-        for rows in _blocks(np.isnan(values)):
+        for rows in blocks:
             for whole, block in zip(updated, self.update(values[rows]), strict=True):
                 whole[rows] = block
         return updated
