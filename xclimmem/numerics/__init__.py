@@ -6,7 +6,7 @@ or ``numerics.scaling.dfa``.
 
 import importlib
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 
 def modules_on_use(package: str) -> Callable[[str], Any]:
@@ -20,4 +20,7 @@ def modules_on_use(package: str) -> Callable[[str], Any]:
     return module_named
 
 
-__getattr__ = modules_on_use(__name__)
+if TYPE_CHECKING:
+    from xclimmem.numerics import averages, bayes, cleaning, fractional, noise, scaling, transposing
+else:
+    __getattr__ = modules_on_use(__name__)

@@ -20,6 +20,7 @@ _OPTIONS: dict[str, Any] = {
     "error_model": "numpy",
     "fastmath": {"contract", "nsz"},
 }
+_CACHE_LINE = 64
 
 
 def _digest_of_sources() -> str:
@@ -53,23 +54,17 @@ def compiled_sums(function: Function) -> Function:
     return compiled(function, fastmath={"contract", "nsz", "reassoc"})
 
 
-def kernel(function: Function) -> Function:
-    return compiled(function, _nrt=False)
-
-
-def routine(function: Function, **options: Any) -> Function:
-    return compiled(function, no_cpython_wrapper=True, _nrt=False, cache=False, **options)
-
-
-def inner(function: Function) -> Function:
-    return routine(function, forceinline=True)
-
-
 def readable(values: np.ndarray) -> np.ndarray:
     """Contiguous float64, marked read-only, so that any input takes the same machine code."""
     view = np.ascontiguousarray(values, np.float64).view()
     view.flags.writeable = False
     return view
+
+
+def aligned_zeros(size: int) -> np.ndarray:
+    """A workspace that starts on a cache line, so that no vector straddles two."""
+    spare = np.zeros(size + _CACHE_LINE // 8)
+    return spare[-spare.ctypes.data % _CACHE_LINE // spare.itemsize :][:size]
 
 
 class _Notice(event.Listener):

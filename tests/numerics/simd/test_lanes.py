@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from xclimmem.numerics.simd import vectors as lanes
-from xclimmem.numerics.simd.vectors import WIDTH, load, load_pair, splat, store
+from xclimmem.numerics.simd import lanes
+from xclimmem.numerics.simd.lanes import WIDTH, load, load_pair, splat, store
 
 NUMBERS = arrays(float, 2 * WIDTH, elements=st.sampled_from([-2.5, 0, 1, 3, np.nan, np.inf]))
 

@@ -1,5 +1,10 @@
 """Regression of a record on its forced response, with and without a prior."""
 
+from typing import TYPE_CHECKING
+
 from xclimmem.numerics import modules_on_use
 
-__getattr__ = modules_on_use(__name__)
+if TYPE_CHECKING:
+    from xclimmem.numerics.bayes import precision, regression, tridiagonal
+else:
+    __getattr__ = modules_on_use(__name__)

@@ -12,8 +12,7 @@ has a *slot* in this longer cycle, and slot j belongs to season j mod ``n_season
 import numpy as np
 
 from xclimmem.numerics.cleaning.screening import extents
-from xclimmem.numerics.compiling import compiled, compiled_sums
-from xclimmem.numerics.simd.vectors import aligned_zeros
+from xclimmem.numerics.compiling import aligned_zeros, compiled, compiled_sums
 
 # The number of coefficients that each season gets.
 CONSTANT, QUADRATIC = 1, 3

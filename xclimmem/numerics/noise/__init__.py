@@ -1,5 +1,20 @@
 """Processes of noise: their fits, draws and forecasts."""
 
+from typing import TYPE_CHECKING
+
 from xclimmem.numerics import modules_on_use
 
-__getattr__ = modules_on_use(__name__)
+if TYPE_CHECKING:
+    from xclimmem.numerics.noise import (
+        autoregression,
+        detrending,
+        fields,
+        kalman,
+        mode_variances,
+        oscillations,
+        processes,
+        resampling,
+        streams,
+    )
+else:
+    __getattr__ = modules_on_use(__name__)

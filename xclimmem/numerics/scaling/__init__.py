@@ -1,5 +1,10 @@
 """Fluctuation functions, spectra and trends."""
 
+from typing import TYPE_CHECKING
+
 from xclimmem.numerics import modules_on_use
 
-__getattr__ = modules_on_use(__name__)
+if TYPE_CHECKING:
+    from xclimmem.numerics.scaling import dfa, gaps, haar, moments, spectra, trends
+else:
+    __getattr__ = modules_on_use(__name__)

@@ -4,13 +4,13 @@ from functools import lru_cache
 
 import numpy as np
 
+from xclimmem.numerics.compiling import aligned_zeros
 from xclimmem.numerics.noise.processes import basis
 from xclimmem.numerics.simd.dfa_sums import Slots
 from xclimmem.numerics.simd.interleaving import interleave
-from xclimmem.numerics.simd.vectors import (
+from xclimmem.numerics.simd.lanes import (
     WIDTH,
     Lanes,
-    aligned_zeros,
     inlined,
     kernel,
     load,

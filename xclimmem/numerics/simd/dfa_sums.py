@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from xclimmem.numerics.compiling import aligned_zeros
 from xclimmem.numerics.simd.interleaving import interleave
-from xclimmem.numerics.simd.vectors import (
+from xclimmem.numerics.simd.lanes import (
     WIDTH,
     Lanes,
-    aligned_zeros,
     gather,
     inlined,
     kernel,

@@ -9,13 +9,12 @@ Each mode's state is the past of the direct response, faded by the mode's decay:
 
 import numpy as np
 
-from xclimmem.numerics.compiling import readable
+from xclimmem.numerics.compiling import aligned_zeros, readable
 from xclimmem.numerics.sharing import is_broadcast, unbroadcast
 from xclimmem.numerics.simd.interleaving import interleave, separate
-from xclimmem.numerics.simd.vectors import (
+from xclimmem.numerics.simd.lanes import (
     WIDTH,
     Lanes,
-    aligned_zeros,
     inlined,
     kernel,
     load,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from xclimmem.numerics.simd.vectors import WIDTH, inlined, transpose
+from xclimmem.numerics.simd.lanes import WIDTH, inlined, transpose
 
 
 @inlined

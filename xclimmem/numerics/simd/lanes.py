@@ -1,291 +1,251 @@
-"""Eight series side by side in one SIMD value, for use inside compiled and traced functions.
+"""Eight numbers side by side in one SIMD register. Only this file knows Numba's insides.
 
-LLVM's own vectoriser keeps running sums in memory and treats a loop's remainder with other
-instructions. Here every lane takes the same ones, so a result cannot depend on its neighbours.
-On a processor with narrower registers, LLVM splits each value.
+Each operation is an ordinary NumPy function, which says what it means and is what runs without
+compiling. Below it stands the same operation as LLVM's vector instructions. Lanes take ``+ - * /``
+and comparisons, also with plain numbers, but no ``+=``, which in NumPy would change their aliases.
+
+LLVM's own vectoriser treats a loop's remainder with other instructions. Here every lane takes the
+same ones, so a series' result cannot depend on its neighbours. On a processor with narrower
+registers, LLVM splits each value.
 """
 
-from functools import reduce
-from typing import Any
+import operator
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeAlias
 
 import numpy as np
 from llvmlite import ir
-from numba.core import cgutils
+from numba import types
+from numba.extending import lower_builtin, models, register_model, type_callable
 
-from xclimmem.numerics.compiling import kernel, routine
-from xclimmem.numerics.tracing import (
-    FLOAT,
-    LANE,
-    Value,
-    alike,
-    builder,
-    cast,
-    code,
-    either,
-    traced,
-    where,
-)
+from xclimmem.numerics.compiling import Function, compiled
 
-WIDTH, _BYTES = 8, 8
+WIDTH = 8
+Lanes: TypeAlias = np.ndarray
+# Eight offsets, or the spacing of even ones.
+Offsets: TypeAlias = np.ndarray | int
 
+_FLOAT, _INTEGER, _INDEX, _TRUTH = ir.DoubleType(), ir.IntType(64), ir.IntType(32), ir.IntType(1)
 
-def empty(rows: int) -> np.ndarray:
-    """Room for some rows of lanes, each within one cache line."""
-    room = np.empty((rows + 1) * WIDTH)
-    return room[-room.ctypes.data // 8 % WIDTH :][: rows * WIDTH]
 
+def kernel(function: Function) -> Function:
+    """Compile a loop over lanes. It can allocate nothing, and so counts no references."""
+    return compiled(function, _nrt=False)
 
-def zeros(rows: int) -> np.ndarray:
-    """The same, cleared."""
-    room = empty(rows)
-    room[:] = 0
-    return room
 
+def inlined(function: Function) -> Function:
+    """A part of a `kernel`, which becomes one function with it so that lanes stay in registers."""
+    return compiled(function, _nrt=False, forceinline=True, no_cpython_wrapper=True, cache=False)
 
-def row_starts(shape: tuple[int, ...]) -> np.ndarray:
-    """Where the rows of a C-ordered array start. The last is repeated to fill its block."""
-    return np.arange(shape[0] + -shape[0] % WIDTH).clip(max=shape[0] - 1) * shape[1]
 
+# How Numba's types and values become LLVM's.
 
-@traced
-def load_at(array: Any, index: Any, width: int = WIDTH) -> Any:
-    """The numbers from any position of a C-ordered array, as floats."""
-    stored = builder().load(array.address(index, width), align=1)
-    return Value(cast(stored, ir.VectorType(FLOAT, width)))
 
+class _Vector(types.Type):
+    def __init__(self, element: ir.Type, width: int) -> None:
+        super().__init__(f"Lanes({width} x {element})")
+        self.llvm, self.width = ir.VectorType(element, width), width
 
-@traced
-def store_at(array: Any, index: Any, value: Any) -> None:
-    """Write lanes there."""
-    builder().store(code(value), array.address(index, code(value).type.count), align=8)
 
+@register_model(_Vector)
+class _VectorModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, vector: _Vector) -> None:
+        super().__init__(manager, vector, vector.llvm)
 
-@traced
-def load(array: Any, row: Any) -> Any:
-    """One row of an array of `WIDTH` columns."""
-    return load_at(array, row * WIDTH)
 
+_EIGHT, _PAIR = _Vector(_FLOAT, WIDTH), _Vector(_FLOAT, 2)
 
-@traced
-def store(array: Any, row: Any, value: Any) -> None:
-    """Write such a row."""
-    store_at(array, row * WIDTH, value)
 
+def _instructions_of(plain: Callable[..., Any], returns: Callable[..., Any]) -> Callable[..., Any]:
+    """Compile calls of ``plain`` with ``write(builder, *values)``, to the type ``returns(*types)``.
 
-@traced
-def load_part(array: Any, at: Any, n: Any) -> Any:
-    """Up to ``n`` of float64 from a flat position, and NaN in the other lanes."""
+    An array arrives as the address of its data, and every integer with 64 bits.
+    """
 
-    def part() -> Any:
-        room = _parked(splat(np.nan))
-        cgutils.raw_memcpy(builder(), room, array.address(at), code(n), _BYTES)
-        return Value(builder().load(room))
+    def register(write: Callable[..., Any]) -> None:
+        def lower(context: Any, builder: ir.IRBuilder, signature: Any, arguments: Any) -> Any:
+            values = map(partial(_value, context, builder), signature.args, arguments)
+            return write(builder, *values) or context.get_dummy_value()
 
-    return either(n >= WIDTH, lambda: load_at(array, at), part)
+        type_callable(plain)(lambda context: returns)
+        if getattr(operator, plain.__name__, None) is plain:
+            for kinds in [(_Vector, _Vector), (_Vector, types.Number), (types.Number, _Vector)]:
+                lower_builtin(plain, *kinds)(lower)
+        else:
+            lower_builtin(plain, types.VarArg(types.Any))(lower)
 
+    return register
 
-@traced
-def store_part(array: Any, at: Any, n: Any, value: Any) -> None:
-    """Write up to ``n`` of the lanes there."""
 
-    def part() -> None:
-        cgutils.raw_memcpy(builder(), array.address(at), _parked(value), code(n), _BYTES)
+def _value(context: Any, builder: ir.IRBuilder, kind: types.Type, value: ir.Value) -> ir.Value:
+    if isinstance(kind, types.Array):
+        return context.make_array(kind)(context, builder, value).data
+    if isinstance(kind, types.Integer):
+        return context.cast(builder, value, kind, types.int64)
+    return value
 
-    either(n >= WIDTH, lambda: store_at(array, at, value), part)
 
+def _as_lanes(builder: ir.IRBuilder, value: ir.Value, width: int) -> ir.Value:
+    """Convert to float64, and repeat a plain number in every lane."""
+    if not isinstance(value.type, ir.VectorType):
+        first = builder.insert_element(ir.VectorType(value.type, width)(None), value, _INDEX(0))
+        value = builder.shuffle_vector(first, first, ir.VectorType(_INDEX, width)(None))
+    convert = builder.sitofp if isinstance(value.type.element, ir.IntType) else builder.fpext
+    return convert(value, ir.VectorType(_FLOAT, width))
 
-def _parked(value: Any) -> ir.Value:
-    """The address of a copy on the stack."""
-    room = cgutils.alloca_once(builder(), code(value).type)
-    builder().store(code(value), room)
-    return room
 
+def _address(builder: ir.IRBuilder, data: ir.Value, index: ir.Value, width: int) -> ir.Value:
+    vector = ir.VectorType(data.type.pointee, width)
+    return builder.bitcast(builder.gep(data, [index]), vector.as_pointer())
 
-@traced
-def splat(number: Any) -> Any:
-    """The same number in every lane."""
-    return Value(cast(code(number), ir.VectorType(FLOAT, WIDTH)))
 
+def _read(builder: ir.IRBuilder, data: ir.Value, index: ir.Value, width: int) -> ir.Value:
+    return _as_lanes(builder, builder.load(_address(builder, data, index, width), align=1), width)
 
-@traced
-def ramp(width: int = WIDTH) -> Any:
-    """The lanes' own numbers."""
-    return Value(ir.VectorType(FLOAT, width)([*map(float, range(width))]))
 
+def _write(builder: ir.IRBuilder, data: ir.Value, index: ir.Value, value: ir.Value) -> None:
+    builder.store(value, _address(builder, data, index, value.type.count), align=8)
 
-def joined(values: list[Any]) -> Any:
-    """Lanes of these numbers."""
-    vector = ir.VectorType(FLOAT, len(values))(None)
-    for i, value in enumerate(values):
-        vector = builder().insert_element(vector, cast(code(value), FLOAT), LANE(i))
-    return Value(vector)
 
+def _positions(builder: ir.IRBuilder, first: ir.Value, offsets: ir.Value) -> list[ir.Value]:
+    lanes = map(_INTEGER, range(WIDTH))
+    if offsets.type == _INTEGER:
+        return [builder.add(first, builder.mul(offsets, lane)) for lane in lanes]
+    return [builder.add(first, builder.load(builder.gep(offsets, [lane]))) for lane in lanes]
 
-def numbers(value: Any) -> list[Any]:
-    """The number in each lane."""
-    lanes = map(LANE, range(code(value).type.count))
-    return [Value(builder().extract_element(code(value), lane)) for lane in lanes]
 
+# Memory. Arrays are contiguous and have one dimension; compiled code checks no index.
 
-@traced
-def total(value: Any) -> Any:
-    """The sum of the lanes."""
-    return reduce(lambda a, b: a + b, numbers(value))
 
+def load(array: np.ndarray, index: int) -> Lanes:
+    """Eight numbers from this position on, as float64."""
+    return array[index : index + WIDTH].astype(np.float64)
 
-@traced
-def is_number(value: Any) -> Any:
-    """Where a value is not NaN."""
-    return Value(builder().fcmp_ordered("ord", code(value), code(value)))
 
+def load_pair(array: np.ndarray, index: int) -> Lanes:
+    """Only two."""
+    return array[index : index + 2].astype(np.float64)
 
-@traced
-def or_else(first: Any, second: Any) -> Any:
-    """Each lane of a first value, or of a second where that is NaN."""
-    return where(is_number(first), first, second)
 
+def store(array: np.ndarray, index: int, value: Lanes) -> None:
+    """Write lanes from this position on."""
+    array[index : index + len(value)] = value
 
-@traced
-def counted(value: Any) -> Any:
-    """1 in the lanes that are not NaN, and 0 in the others."""
-    return where(is_number(value), 1.0, 0.0)
 
+_instructions_of(load, lambda array, index: _EIGHT)(partial(_read, width=WIDTH))
+_instructions_of(load_pair, lambda array, index: _PAIR)(partial(_read, width=2))
+_instructions_of(store, lambda array, index, value: types.none)(_write)
 
-@traced
-def lesser(first: Any, second: Any) -> Any:
-    """It is the second where the first is NaN."""
-    return where(first < second, first, second)
 
+def gather(array: np.ndarray, index: int, offsets: np.ndarray) -> Lanes:
+    """Each lane from its own offset beyond a position."""
+    return array[index + offsets]
 
-@traced
-def greater(first: Any, second: Any) -> Any:
-    """It is the second where the first is NaN."""
-    return where(first > second, first, second)
 
+@_instructions_of(gather, lambda array, index, offsets: _EIGHT)
+def _gather(builder: ir.IRBuilder, data: ir.Value, index: ir.Value, offsets: ir.Value) -> ir.Value:
+    vector = _EIGHT.llvm(None)
+    for lane, position in enumerate(_positions(builder, index, offsets)):
+        number = builder.load(builder.gep(data, [position]))
+        vector = builder.insert_element(vector, number, _INDEX(lane))
+    return vector
 
-@traced
-def least(value: Any) -> Any:
-    """The least of the lanes."""
-    return reduce(lesser, numbers(value))
 
+def transpose(
+    source: np.ndarray, at: int, rows: Offsets, target: np.ndarray, to: int, columns: Offsets
+) -> None:
+    """Read a square whose ``rows`` start beyond ``at``, and write its ``columns`` beyond ``to``."""
+    reads, writes = (o if np.ndim(o) else o * np.arange(WIDTH) for o in (rows, columns))
+    square = np.array([load(source, at + offset) for offset in np.asarray(reads)])
+    for offset, column in zip(np.asarray(writes), square.T, strict=True):
+        store(target, to + offset, column)
 
-@traced
-def greatest(value: Any) -> Any:
-    """The greatest of the lanes."""
-    return reduce(greater, numbers(value))
 
-
-@traced
-def root(value: Any) -> Any:
-    """The square root."""
-    return _call("sqrt", value)
-
-
-@traced
-def with_sign(size: Any, sign: Any) -> Any:
-    """The size of a first value, with the sign of a second."""
-    return _call("copysign", size, sign)
-
-
-@traced
-def multiply_add(a: Any, b: Any, c: Any) -> Any:
-    """``a * b + c``, for where it matters which of two products is fused with their sum."""
-    return _call("fmuladd", a, b, c)
-
-
-@traced
-def circle(first: Any, step: Any) -> Any:
-    """The cosines and sines of `WIDTH` angles that rise by ``step``, and what `turned` needs."""
-    angles = first + ramp() * step
-    return tuple(_call(name, angle) for angle in (angles, WIDTH * step) for name in ("cos", "sin"))
-
-
-@traced
-def turned(wave: Any) -> Any:
-    """The `circle` of the next `WIDTH` angles."""
-    cosine, sine, along, across = wave
-    return cosine * along - sine * across, sine * along + cosine * across, along, across
-
-
-def _call(name: str, *values: Any) -> Value:
-    arguments = alike(*values)
-    kind = arguments[0].type
-    name = f"llvm.{name}." + (f"v{kind.count}f64" if kind != FLOAT else "f64")
-    signature = ir.FunctionType(kind, [kind] * len(values))
-    function = cgutils.get_or_insert_function(builder().module, signature, name)
-    return Value(builder().call(function, arguments))
-
-
-def transposed(rows: list[Any]) -> list[Any]:
-    """Lane i of value j is lane j of row i."""
-    # Each round swaps one bit of the value's number with the same bit of the lane's.
-    values, choice = [*map(code, rows)], ir.VectorType(LANE, WIDTH)
+@_instructions_of(transpose, lambda source, at, rows, target, to, columns: types.none)
+def _transpose(builder: ir.IRBuilder, *values: ir.Value) -> None:
+    source, at, rows, target, to, columns = values
+    square = [_read(builder, source, start, WIDTH) for start in _positions(builder, at, rows)]
+    # Each round swaps one bit of the row's number with the same bit of the lane's.
     for bit in (1, 2, 4):
-        picks = [(k & ~bit) + WIDTH * bool(k & bit) for k in range(WIDTH)]
-        values = [
-            builder().shuffle_vector(
-                values[i & ~bit], values[i | bit], choice([k + (i & bit) for k in picks])
+        picks = [(lane & ~bit) + WIDTH * bool(lane & bit) for lane in range(WIDTH)]
+        square = [
+            builder.shuffle_vector(
+                square[row & ~bit],
+                square[row | bit],
+                ir.VectorType(_INDEX, WIDTH)([pick + (row & bit) for pick in picks]),
             )
-            for i in range(WIDTH)
+            for row in range(WIDTH)
         ]
-    return [*map(Value, values)]
+    for start, column in zip(_positions(builder, to, columns), square, strict=True):
+        _write(builder, target, start, column)
 
 
-@traced
-def _transpose(source: Any, at: Any, apart: Any, target: Any, to: Any, spaced: Any) -> None:
-    """Copy a square of `WIDTH` rows that lie ``apart`` to as many columns that are ``spaced``."""
-    rows = [load_at(source, at + i * apart) for i in range(WIDTH)]
-    for i, column in enumerate(transposed(rows)):
-        store_at(target, to + i * spaced, column)
+# Arithmetic and comparisons.
 
 
-@kernel
-def copy_columns(raw: np.ndarray, out: np.ndarray) -> None:
-    """Copy floats whose first axis is contiguous to a C-ordered array, `WIDTH` or more a side."""
-    (n_rows, n_steps), apart = raw.shape, raw.strides[1] // raw.itemsize
-    for step in range(0, n_steps, WIDTH):
-        t = lesser(step, n_steps - WIDTH)
-        for row in range(0, n_rows, WIDTH):
-            first = lesser(row, n_rows - WIDTH)
-            _transpose(raw, t * apart + first, apart, out, first * n_steps + t, n_steps)
+def splat(number: float) -> Lanes:
+    """The same number in all eight lanes."""
+    return np.full(WIDTH, number, np.float64)
 
 
-@traced
-def _gather_square(flat: Any, at: Any, t: Any, block: Any) -> None:
-    for i, step in enumerate(transposed([load_at(flat, at[k] + t) for k in range(WIDTH)])):
-        store(block, t + i, step)
+_instructions_of(splat, lambda number: _EIGHT)(partial(_as_lanes, width=WIDTH))
 
 
-@traced
-def _gather_step(flat: Any, at: Any, t: Any, block: Any) -> None:
-    store(block, t, joined([flat[at[k] + t] for k in range(WIDTH)]))
+def _binary(operation: Callable[..., Any], element: ir.Type, write: Callable[..., Any]) -> None:
+    def returns(a: types.Type, b: types.Type) -> _Vector | None:
+        widths = {kind.width for kind in (a, b) if isinstance(kind, _Vector)}
+        return _Vector(element, *widths) if len(widths) == 1 else None
+
+    @_instructions_of(operation, returns)
+    def _(builder: ir.IRBuilder, a: ir.Value, b: ir.Value) -> ir.Value:
+        width = (a if isinstance(a.type, ir.VectorType) else b).type.count
+        return write(builder, lhs=_as_lanes(builder, a, width), rhs=_as_lanes(builder, b, width))
 
 
-@routine
-def interleave(flat: np.ndarray, at: np.ndarray, length: int, block: np.ndarray) -> None:
-    """Put the series that start at the first `WIDTH` positions ``at`` side by side in ``block``."""
-    whole = length & -WIDTH
-    for t in range(0, whole, WIDTH):
-        _gather_square(flat, at, t, block)
-    for t in range(whole, length):
-        _gather_step(flat, at, t, block)
+# "contract" lets a product and a sum fuse into one instruction.
+_binary(operator.add, _FLOAT, partial(ir.IRBuilder.fadd, flags=["contract"]))
+_binary(operator.sub, _FLOAT, partial(ir.IRBuilder.fsub, flags=["contract"]))
+_binary(operator.mul, _FLOAT, partial(ir.IRBuilder.fmul, flags=["contract"]))
+_binary(operator.truediv, _FLOAT, ir.IRBuilder.fdiv)
+_binary(operator.lt, _TRUTH, partial(ir.IRBuilder.fcmp_ordered, cmpop="<"))
+_binary(operator.le, _TRUTH, partial(ir.IRBuilder.fcmp_ordered, cmpop="<="))
+_binary(operator.gt, _TRUTH, partial(ir.IRBuilder.fcmp_ordered, cmpop=">"))
+_binary(operator.ge, _TRUTH, partial(ir.IRBuilder.fcmp_ordered, cmpop=">="))
+_binary(operator.eq, _TRUTH, partial(ir.IRBuilder.fcmp_ordered, cmpop="=="))
+_binary(operator.ne, _TRUTH, partial(ir.IRBuilder.fcmp_unordered, cmpop="!="))
 
 
-@traced
-def _scatter_square(block: Any, t: Any, out: Any) -> None:
-    """Lanes that have no row are written first, to the last one."""
-    rows = transposed([load(block, t + i) for i in range(WIDTH)])
-    for lane, row in reversed([*enumerate(rows)]):
-        store_at(out, (lesser(lane, out.shape[0] - 1), t), row)
+def where(condition: Lanes, a: Lanes, b: Lanes) -> Lanes:
+    """``a`` in the lanes where the condition holds, and ``b`` in the others."""
+    return np.where(condition, a, b)
 
 
-@routine
-def separate(block: np.ndarray, out: np.ndarray) -> None:
-    """Copy the first lanes of ``block`` to the rows of a C-ordered array."""
-    n_rows, length = out.shape
-    whole = length & -WIDTH
-    for t in range(0, whole, WIDTH):
-        _scatter_square(block, t, out)
-    for t in range(whole, length):
-        for lane in range(n_rows):
-            out[lane, t] = block[t * WIDTH + lane]
+_instructions_of(where, lambda condition, a, b: a)(ir.IRBuilder.select)
+
+
+# A comparison as the bits of an integer.
+
+
+def bits(condition: Lanes) -> int:
+    """Bit ``i`` is set where the condition holds in lane ``i``."""
+    return sum(1 << lane for lane, holds in enumerate(condition) if holds)
+
+
+@_instructions_of(bits, lambda condition: types.int64)
+def _bits(builder: ir.IRBuilder, condition: ir.Value) -> ir.Value:
+    return builder.zext(builder.bitcast(condition, ir.IntType(condition.type.count)), _INTEGER)
+
+
+def count_bits(word: int) -> int:
+    """How many bits of a number that is not negative are set."""
+    return int(word).bit_count()
+
+
+def lowest_bit(word: int) -> int:
+    """The place of the lowest bit that is set, or 64 if none is."""
+    return int(word & -word).bit_length() - 1 if word else 64
+
+
+_instructions_of(count_bits, lambda word: types.int64)(ir.IRBuilder.ctpop)
+_instructions_of(lowest_bit, lambda word: types.int64)(partial(ir.IRBuilder.cttz, flag=_TRUTH(0)))

@@ -2,11 +2,9 @@
 
 import numpy as np
 
-from xclimmem.numerics.compiling import readable
-from xclimmem.numerics.simd.splines import Knots, subtract_mean
-from xclimmem.numerics.simd.vectors import (
+from xclimmem.numerics.compiling import aligned_zeros, readable
+from xclimmem.numerics.simd.lanes import (
     WIDTH,
-    aligned_zeros,
     bits,
     count_bits,
     inlined,
@@ -16,6 +14,7 @@ from xclimmem.numerics.simd.vectors import (
     splat,
     store,
 )
+from xclimmem.numerics.simd.splines import Knots, subtract_mean
 
 _SIFTS = 10
 # A trend has one extremum at most. With two, each envelope has three knots.

@@ -16,10 +16,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from xclimmem.numerics.simd.vectors import (
+from xclimmem.numerics.compiling import aligned_zeros
+from xclimmem.numerics.simd.lanes import (
     WIDTH,
     Lanes,
-    aligned_zeros,
     inlined,
     load,
     load_pair,
