@@ -62,7 +62,7 @@ def test_a_row_is_filtered_alike_alone_and_after_a_similar_row(own):
     elif own == "gaps":
         values[1, 28] = np.nan
     elif own == "start":
-        start[1] = 25
+        start[1] = 8
     alone = values[1:].copy()
     DampedSum(POLES, variances[1:]).fill(alone, start[1:])
     DampedSum(POLES, variances).fill(values, start)

@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from xclimmem.numerics.averages import valid_sums
-from xclimmem.numerics.compiling import compiled
+from xclimmem.numerics.compiling import compiled, compiled_sums
 from xclimmem.numerics.noise.processes import Noise
 from xclimmem.numerics.sharing import cached
 
@@ -141,7 +141,7 @@ def _filter(
                 variance[row, start[row] + t] = S[t]
 
 
-@compiled
+@compiled_sums
 def _gains(
     y: np.ndarray,
     F: np.ndarray,
@@ -180,7 +180,7 @@ def _gains(
             P[i, i] += (1 - F[i] ** 2) * stationary[i]
 
 
-@compiled
+@compiled_sums
 def _means(y: np.ndarray, F: np.ndarray, H: np.ndarray, K: np.ndarray, out: np.ndarray) -> None:
     """Write each step's prediction. ``x`` is the mean of the states."""
     x = np.zeros(len(F))

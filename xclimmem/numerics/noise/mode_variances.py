@@ -31,9 +31,8 @@ def shares(
 
     # The modes share the variance of their sum, each by its covariance with that sum.
     covariances = np.vecdot(modes, fast[:, None]).clip(0) * kept
-    total = covariances.sum(axis=1)
-    fast_squares = np.where(total > 0, np.vecdot(fast, fast), 0)
-    of_modes = covariances * _ratio(fast_squares, total)[:, None]
+    fast_squares = np.vecdot(fast, fast)
+    of_modes = covariances * _ratio(fast_squares, covariances.sum(axis=1))[:, None]
 
     # The slow part gets the rest, as far as it swings rather than drifts.
     noise_share = (_ratio(swing, slow_squares) / _SWING).clip(max=1)
