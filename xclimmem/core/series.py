@@ -246,7 +246,9 @@ def to_grid(raw: np.ndarray, axis: TimeAxis) -> Gridded:
     """Copy values to the grid. Of a repeated step, the first valid value stands."""
     if axis.is_regular:
         return Gridded(
-            numerics.transposing.as_rows(raw), np.zeros(len(raw), int), np.zeros(len(raw), bool)
+            numerics.simd.transposing.as_rows(raw),
+            np.zeros(len(raw), int),
+            np.zeros(len(raw), bool),
         )
     values, n_repeated, conflicts = repeats.merge(raw, axis.slots, axis.size)
     return Gridded(values, n_repeated, np.asarray(conflicts.any(axis=1)))

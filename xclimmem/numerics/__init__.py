@@ -21,6 +21,6 @@ def modules_on_use(package: str) -> Callable[[str], Any]:
 
 
 if TYPE_CHECKING:
-    from xclimmem.numerics import averages, bayes, cleaning, fractional, noise, scaling, transposing
+    from xclimmem.numerics import averages, bayes, cleaning, fractional, noise, scaling, simd
 else:
     __getattr__ = modules_on_use(__name__)

@@ -87,7 +87,7 @@ def cell_weights(
 
 
 def _means(maps: np.ndarray, areas: np.ndarray, *, declared: Declared) -> dict[str, np.ndarray]:
-    from xclimmem.numerics.transposing import as_rows
+    from xclimmem.numerics.simd.transposing import as_rows
     from xclimmem.numerics.weighting import weighted_means
 
     maps = maps.reshape(len(maps), -1)

@@ -111,7 +111,7 @@ def add_up(blocks: Spans, scales: np.ndarray, order: int, slots: Slots) -> tuple
             Spans(blocks.flat, blocks.offsets[part], blocks.lengths[part]),
             _stretches(length, tuple(scales), order),
             scales,
-            order,
+            tuple(range(order + 1)),
             _gram(tuple(scales)),
             slots,
             workspace,
@@ -157,13 +157,15 @@ def _add_blocks(
     blocks: Spans,
     stretches: np.ndarray,
     scales: np.ndarray,
-    order: int,
+    degrees: tuple[int, ...],
     gram: _Gram,
     slots: Slots,
     workspace: _Workspace,
     out: tuple[np.ndarray, np.ndarray],
 ) -> None:
     """Add up each slot's squared residuals, and for each scale the Y² that they are left of."""
+    # A tuple's length is part of its type, so each order is compiled without the others' branches.
+    order = len(degrees) - 1
     (block, sums, first_sums, last_start), per_step = workspace, (order + 2) * WIDTH
     for b in range(len(blocks.lengths)):
         lengths, squares, uncancelled = blocks.lengths[b], out[0][b], out[1][b]
@@ -245,21 +247,24 @@ def _keep(sums: np.ndarray, step: int, order: int, values: _Sums) -> None:
 
 @inlined
 def _sums_at(sums: np.ndarray, first: np.ndarray, at: int, order: int, staggered: bool) -> _Sums:
-    """The sums that lie ``at`` beyond each lane's first. Those above the order are not read."""
-    s2 = s3 = splat(0.0)
-    squares = _lanes_at(sums, first, at, staggered)
-    s0 = _lanes_at(sums, first, at + WIDTH, staggered)
-    s1 = _lanes_at(sums, first, at + 2 * WIDTH, staggered)
-    if order >= 2:
-        s2 = _lanes_at(sums, first, at + 3 * WIDTH, staggered)
-    if order >= 3:
-        s3 = _lanes_at(sums, first, at + 4 * WIDTH, staggered)
-    return squares, s0, s1, s2, s3
-
-
-@inlined
-def _lanes_at(sums: np.ndarray, first: np.ndarray, at: int, staggered: bool) -> Lanes:
-    return gather(sums, at, first) if staggered else load(sums, first[0] + at)
+    """The sums that lie ``at`` beyond each lane's first. Those above the order are dummies."""
+    s2_at, s3_at = (3 * WIDTH if order >= 2 else 0), (4 * WIDTH if order >= 3 else 0)
+    if staggered:
+        return (
+            gather(sums, at, first),
+            gather(sums, at + WIDTH, first),
+            gather(sums, at + 2 * WIDTH, first),
+            gather(sums, at + s2_at, first),
+            gather(sums, at + s3_at, first),
+        )
+    at += first[0]
+    return (
+        load(sums, at),
+        load(sums, at + WIDTH),
+        load(sums, at + 2 * WIDTH),
+        load(sums, at + s2_at),
+        load(sums, at + s3_at),
+    )
 
 
 @inlined

@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from xclimmem.numerics.transposing import as_rows
+from xclimmem.numerics.simd.transposing import as_rows
 
 
 @given(st.integers(1, 70), st.integers(1, 70), st.sampled_from(["f4", "f8", "i2"]), st.booleans())
