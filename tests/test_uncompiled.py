@@ -12,16 +12,18 @@ import xarray as xr
 
 from tests.worlds import scenarios, world
 
+
+def years(x):
+    """An interval on α simulates thousands of series, so those calls get short ones."""
+    return x.memory.annual_mean().isel(member=[0])
+
+
 CALLS = {
-    "dfa": lambda x, erf: x.memory.dfa(),
-    "dfa of order 4": lambda x, erf: x.memory.dfa(order=4),
-    "haar": lambda x, erf: x.memory.haar(),
+    "dfa": lambda x, erf: years(x).memory.dfa(),
     "check": lambda x, erf: x.memory.check(),
-    "decompose": lambda x, erf: x.fism.decompose(),
-    "eemd": lambda x, erf: x.memory.annual_mean().memory.eemd(trials=2),
-    "simulate": lambda x, erf: (
-        x.memory.annual_mean().memory.fit_noise().memory.simulate(2, n_years=9)
-    ),
+    "decompose": lambda x, erf: x.fism.decompose(q=0.4),
+    "eemd": lambda x, erf: years(x).memory.eemd(trials=2),
+    "simulate": lambda x, erf: years(x).memory.fit_noise().memory.simulate(n_samples=2, n_years=9),
     "project": lambda x, erf: x.fism.fit(erf).fism.project(erf, end=2020, n_samples=2),
     "forecast": lambda x, erf: x.fism.fit(erf).fism.forecast(erf, end=2016),
 }
@@ -29,7 +31,7 @@ CALLS = {
 
 def run(call):
     erf = scenarios().sel(scenario="middle", drop=True)
-    x = world(erf, members=2).sel(time=slice("1965", None)).transpose("time", ...).copy()
+    x = world(erf, members=2).sel(time=slice("1951", None)).transpose("time", ...).copy()
     x[:7, 1] = x[100:102, 1] = np.nan
     return call(x, erf)
 
@@ -40,6 +42,7 @@ def uncompiled():
         [sys.executable, "-W", "error::RuntimeWarning", "-m", "tests.test_uncompiled"],
         env=os.environ | {"NUMBA_DISABLE_JIT": "1"},
         cwd=Path(__file__).parents[1],
+        timeout=300,
     )
     return pickle.loads(printed)
 

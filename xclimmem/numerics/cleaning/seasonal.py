@@ -9,6 +9,8 @@ Twelve months are too few for that, so a short cycle is taken several years at a
 has a *slot* in this longer cycle, and slot j belongs to season j mod ``n_seasons``.
 """
 
+from typing import NamedTuple, Self
+
 import numpy as np
 
 from xclimmem.numerics.cleaning.screening import extents
@@ -20,6 +22,23 @@ CONSTANT, QUADRATIC = 1, 3
 # one value's) stays below this, in the middle of the record and on average at its two ends.
 _MAX_LEVERAGE = 0.8
 _MOST_SLOTS = 96
+# The rows of the sums by slot: first those of x uᵖ, then those of uᵖ.
+_VALUE_SUMS, _ALL_SUMS = 3, 8
+
+
+class _Runs(NamedTuple):
+    """Stretches over which the slot rises by one a step, counted from each row's ``origin``."""
+
+    start: np.ndarray
+    stop: np.ndarray
+    first_slot: np.ndarray
+    origin: np.ndarray
+
+    @classmethod
+    def of(cls, slot: np.ndarray, origin: np.ndarray) -> Self:
+        breaks = np.flatnonzero(slot[1:] != slot[:-1] + 1) + 1
+        start = np.append(0, breaks)
+        return cls(start, np.append(breaks, len(slot)), slot[start].astype(np.int64), origin)
 
 
 def remove_cycle(
@@ -38,7 +57,13 @@ def remove_cycle(
     """
     start, stop, n_valid = spans or extents(values)[:3]
     n_slots = max(1, _MOST_SLOTS // n_seasons) * n_seasons
-    runs = _runs(season, n_seasons, n_slots)
+    # Where seasons simply repeat, a series counts them from its own start, so that padding cannot
+    # change the order of its sums. A leap day, or a week across the year's end, breaks that.
+    steps = np.arange(len(season))
+    if ((season[0] + steps) % n_seasons == season).all():
+        runs = _Runs.of(steps % n_slots, origin=start)
+    else:
+        runs = _Runs.of(season, origin=np.zeros_like(start))
     # Complete rows of one span have the same normal matrices, so the first stands for the others.
     complete = n_valid == stop - start
     own_times = np.ones(len(values), bool)
@@ -48,7 +73,7 @@ def remove_cycle(
 
     value_sums = np.empty((3, len(values), n_seasons))
     time_sums = np.empty((5, own_times.sum(), n_seasons))
-    by_slot = aligned_zeros(8 * n_slots).reshape(8, n_slots)
+    by_slot = aligned_zeros(_ALL_SUMS * n_slots).reshape(_ALL_SUMS, n_slots)
     _sum_by_season(values, start, stop, runs, own_times, by_slot, value_sums, time_sums)
 
     with np.errstate(divide="ignore", invalid="ignore"):  # a season may have too few values
@@ -57,18 +82,6 @@ def remove_cycle(
     for regressor in drift:
         _regress_out(values, start, stop, regressor)
     return np.where(changing, QUADRATIC, CONSTANT)[times_of_row]
-
-
-def _runs(season: np.ndarray, n_seasons: int, n_slots: int) -> np.ndarray:
-    """Stretches over which the slot rises by one a step, as rows of start, stop and first slot."""
-    slot = season[0] + np.arange(len(season))
-    if (slot % n_seasons == season).all():
-        slot %= n_slots
-    else:  # a leap day, or a week that straddles the year's end
-        slot = season
-    breaks = np.flatnonzero(slot[1:] != slot[:-1] + 1) + 1
-    first, last = np.append(0, breaks), np.append(breaks, len(slot))
-    return np.array([first, last, slot[first]])
 
 
 def _inverse_normal_matrices(
@@ -98,7 +111,7 @@ def _sum_by_season(
     values: np.ndarray,
     start: np.ndarray,
     stop: np.ndarray,
-    runs: np.ndarray,
+    runs: _Runs,
     own_times: np.ndarray,
     by_slot: np.ndarray,
     value_sums: np.ndarray,
@@ -111,32 +124,33 @@ def _sum_by_season(
     n_seasons, n_slots, n_timed = value_sums.shape[2], by_slot.shape[1], 0
     for row in range(len(values)):
         middle, half_span = (start[row] + stop[row] - 1) / 2, (stop[row] - start[row]) / 2
-        n_sums = 8 if own_times[row] else 3
+        n_sums = _ALL_SUMS if own_times[row] else _VALUE_SUMS
         for p in range(n_sums):
             for k in range(n_slots):
                 by_slot[p, k] = 0.0
-        for run in range(runs.shape[1]):
-            first, last = max(runs[0, run], start[row]), min(runs[1, run], stop[row])
+        for run in range(len(runs.start)):
+            begins, ends = runs.origin[row] + runs.start[run], runs.origin[row] + runs.stop[run]
+            first, last = max(begins, start[row]), min(ends, stop[row])
             if first >= last:
                 continue
             # With unsigned indices, Numba need not test each for counting from the end.
-            step, slot = np.uint64(first), np.uint64(runs[2, run] + first - runs[0, run])
+            step, slot = np.uint64(first), np.uint64(runs.first_slot[run] + first - begins)
             per_step, offset = 1 / half_span, first - middle
             for j in range(np.uint64(last - first)):
                 x, u = values[row, step + j], (offset + j) * per_step
                 term = 0.0 if np.isnan(x) else x
-                for p in range(3):
+                for p in range(_VALUE_SUMS):
                     by_slot[p, slot + j] += term
                     term *= u
             if own_times[row]:
                 for j in range(np.uint64(last - first)):
                     x, u = values[row, step + j], (offset + j) * per_step
                     term = 0.0 if np.isnan(x) else 1.0
-                    for p in range(3, 8):
+                    for p in range(_VALUE_SUMS, _ALL_SUMS):
                         by_slot[p, slot + j] += term
                         term *= u
         for p in range(n_sums):
-            sums = value_sums[p, row] if p < 3 else time_sums[p - 3, n_timed]
+            sums = value_sums[p, row] if p < _VALUE_SUMS else time_sums[p - _VALUE_SUMS, n_timed]
             for k in range(n_seasons):
                 total = 0.0
                 for year in range(n_slots // n_seasons):
@@ -150,7 +164,7 @@ def _subtract_cycle(
     values: np.ndarray,
     start: np.ndarray,
     stop: np.ndarray,
-    runs: np.ndarray,
+    runs: _Runs,
     times_of_row: np.ndarray,
     inverse: np.ndarray,
     value_sums: np.ndarray,
@@ -179,11 +193,12 @@ def _subtract_cycle(
                 for k in range(n_seasons):
                     by_slot[p, np.uint64(year * n_seasons + k)] = by_slot[p, k]
         middle, half_span = (start[row] + stop[row] - 1) / 2, (stop[row] - start[row]) / 2
-        for run in range(runs.shape[1]):
-            first, last = max(runs[0, run], start[row]), min(runs[1, run], stop[row])
+        for run in range(len(runs.start)):
+            begins, ends = runs.origin[row] + runs.start[run], runs.origin[row] + runs.stop[run]
+            first, last = max(begins, start[row]), min(ends, stop[row])
             if first >= last:
                 continue
-            step, slot = np.uint64(first), np.uint64(runs[2, run] + first - runs[0, run])
+            step, slot = np.uint64(first), np.uint64(runs.first_slot[run] + first - begins)
             per_step, offset = 1 / half_span, first - middle
             for j in range(np.uint64(last - first)):
                 u = (offset + j) * per_step

@@ -19,7 +19,7 @@ def fluctuation(spans: Spans, scales: np.ndarray, order: int, accuracy: float = 
 
     The scales ascend, and none is longer than a series.
     """
-    slots = Slots(np.arange(len(scales)), 0 * scales, len(scales))
+    slots = Slots.by_scale(len(scales))
     steps = 2 * (spans.lengths[:, None] // scales) * scales
     return np.sqrt(_mean_squares(spans, scales, order, accuracy, slots, steps))
 

@@ -49,6 +49,11 @@ class Slots(NamedTuple):
     per_end: np.ndarray
     size: int
 
+    @classmethod
+    def by_scale(cls, n_scales: int) -> "Slots":
+        """One slot for all windows of each scale."""
+        return cls(np.arange(n_scales), np.zeros(n_scales, np.int64), n_scales)
+
 
 class _Gram(NamedTuple):
     """What turns a window's running sums into its projections, as (scale, ...).
