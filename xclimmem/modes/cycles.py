@@ -24,15 +24,16 @@ def strong_cycles(batch: Batch, axis: TimeAxis, deseasonalize: Deseasonalize) ->
         return cycles
     grid = replace(axis, slots=np.arange(axis.size))
     anomalies = clean(batch.values, grid, deseasonalize, tolerate=Flag.CONSTANT)
-    # Series whose cycle is weak are marked unusable in this copy, so that the rest skips them.
-    anomalies.reject(anomalies.spread**2 >= (1 - _STRONG_CYCLE) * batch.spread**2, Flag.CONSTANT)
+    is_weak = anomalies.spread**2 >= (1 - _STRONG_CYCLE) * batch.spread**2
+    strong = np.flatnonzero(anomalies.usable & ~is_weak)
+    anomalies = anomalies.take(strong)
     # Slow swings leak into a fitted cycle as a ripple, which would sift as false extrema.
     # Fitting again, without the anomalies' running annual mean, leaves almost none.
-    fast = batch.values.copy()
+    fast = batch.values[strong]
     for rows, span in by_span(anomalies, axis, LEAST_STEPS):
         fast[rows, span] -= _running_mean(bridged(anomalies.values[rows, span]), year)
-    if (strong := anomalies.usable).any():
-        fast = fast[strong]
+    if anomalies.usable.any():  # `by_span` rejects those that cannot be sifted
+        strong, fast = strong[anomalies.usable], fast[anomalies.usable]
         cycles[strong] = fast - clean(fast, grid, deseasonalize, Flag.CONSTANT).values
     return cycles
 

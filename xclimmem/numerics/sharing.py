@@ -10,7 +10,10 @@ Result = TypeVar("Result")
 
 
 class Groups(NamedTuple):
-    """The ``first`` row of each group of equal rows, and each row's group."""
+    """The ``first`` row of each group of equal rows, and each row's group.
+
+    Groups are numbered in the order of their first rows.
+    """
 
     first: np.ndarray
     group: np.ndarray
@@ -24,6 +27,7 @@ class Groups(NamedTuple):
 
     def expand(self, values: np.ndarray) -> np.ndarray:
         """One value for each group as one for each row, or as one that broadcasts."""
+        # If each row is a group of its own, their numbering makes group i row i.
         return values if len(self.first) in (1, len(self.group)) else values[self.group]
 
 

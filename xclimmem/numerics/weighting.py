@@ -8,10 +8,11 @@ from xclimmem.numerics.compiling import compiled_sums, readable
 
 def weighted_means(values: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each row's mean, and its lowest and highest value. One row of weights may serve all."""
+    values = readable(values)
     ends, means = extents(values).ends, np.full(len(values), np.nan)
     # Measured from its value nearest to zero, a uniform field has exactly its value as its mean.
     origins = np.clip(0, *ends)
-    _means(readable(values), readable(weights), origins, means)
+    _means(values, readable(weights), origins, means)
     return means, ends
 
 

@@ -12,13 +12,13 @@ RIVALS = np.linspace(0, 5, N)[None]
 SPREAD = np.array([[0.5, 0.2, 0], [0.2, 0.3, 0.1], [0, 0.1, 0.2]])
 
 
-def two_members(dof):
+def two_populations(dof):
     means, covariances = np.array([[1.0, 0, 0.5], [0, 1, -1]]), np.array([SPREAD, 4 * SPREAD])
     return Mixture(np.array([0.7, 0.3]), means, covariances, np.array([0.5, 0.8]), np.full(2, dof))
 
 
 def by_contrasts(y, prior, scales):
-    """The moments by Gaussian conditioning on differences, summed over members and scales."""
+    """The moments by Gaussian conditioning on differences, summed over populations and scales."""
     known = ~np.isnan(y)
     contrasts = null_space(np.ones((1, known.sum()))).T
     design, seen = contrasts @ COLUMNS[:, known].T, contrasts @ y[known]
@@ -47,7 +47,7 @@ def records(count, size):
 
 
 def test_with_known_noise_it_is_gaussian_conditioning_whatever_the_gaps():
-    values, prior = records(6, 0.8), two_members(1e8)
+    values, prior = records(6, 0.8), two_populations(1e8)
     values[2, :25] = values[3, ::3] = values[4, ::3] = np.nan
     found = Updater(COLUMNS, NOISE, prior, RIVALS)(values)
     assert ((found.weight > 0.05) & (found.weight < 0.95)).any()
@@ -58,7 +58,7 @@ def test_with_known_noise_it_is_gaussian_conditioning_whatever_the_gaps():
 
 
 def test_the_rivals_get_their_bayes_factor_and_unseen_terms_keep_their_prior():
-    y, prior = records(1, 0.8)[0], two_members(1e8)
+    y, prior = records(1, 0.8)[0], two_populations(1e8)
     y[10:14] = np.nan
     columns, known = COLUMNS * [[1], [1], [0]], ~np.isnan(y)
     contrasts = null_space(np.ones((1, known.sum()))).T @ np.eye(N)[known]
@@ -69,7 +69,9 @@ def test_the_rivals_get_their_bayes_factor_and_unseen_terms_keep_their_prior():
         total = design @ covariance @ design.T + factor * noise
         return stats.multivariate_normal(design @ mean, total).pdf(seen)
 
-    own = prior.weight @ [density(columns, *member) for member in zip(*prior[1:4], strict=True)]
+    own = prior.weight @ [
+        density(columns, *population) for population in zip(*prior[1:4], strict=True)
+    ]
     found = Updater(columns, NOISE, prior, RIVALS)(y[None])
     rival = density(RIVALS, np.zeros(1), np.eye(1), 0.5)
     assert found.log_bayes_factor[0] == pytest.approx(np.log(rival / own), abs=1e-4)
@@ -79,7 +81,7 @@ def test_the_rivals_get_their_bayes_factor_and_unseen_terms_keep_their_prior():
 
 @pytest.mark.parametrize("size", [0.3, 0.8, 3.0])
 def test_noise_of_unknown_size_is_integrated_out(size):
-    values, prior = records(1, size), two_members(4.0)
+    values, prior = records(1, size), two_populations(4.0)
     found = Updater(COLUMNS, NOISE, prior, RIVALS)(values)
     mean, covariance, factor = by_contrasts(values[0], prior, np.geomspace(0.03, 60, 50))
     error = np.sqrt(covariance.diagonal())
@@ -89,7 +91,7 @@ def test_noise_of_unknown_size_is_integrated_out(size):
 
 
 def test_a_series_gets_the_same_alone_as_among_many():
-    values, updater = records(700, 1.0), Updater(COLUMNS, NOISE, two_members(4.0), RIVALS)
+    values, updater = records(700, 1.0), Updater(COLUMNS, NOISE, two_populations(4.0), RIVALS)
     values[::3, :5] = values[1::7, 20] = np.nan
     values[5::20] = np.where(np.random.default_rng(2).random((35, N)) < 0.2, np.nan, values[5::20])
     together = updater(values)
@@ -142,12 +144,14 @@ def log_joint(y, columns, mean, covariance, factor, dof):
 @pytest.mark.parametrize("n_known", [30, 60])
 def test_the_weights_are_those_of_integrating_over_the_noise_numerically(n_known):
     y = np.where(np.arange(N) < N - n_known, np.nan, records(1, 0.8)[0])
-    # Laplace's width differs between members only if their degrees of freedom do.
-    prior = two_members(1.0)._replace(weight=np.array([7.0, 3]), noise_dof=np.array([300, 0.5]))
-    members = [log_joint(y, COLUMNS, *member) for member in zip(*prior[1:], strict=True)]
+    # Laplace's width differs between populations only if their degrees of freedom do.
+    prior = two_populations(1.0)._replace(weight=np.array([7.0, 3]), noise_dof=np.array([300, 0.5]))
+    populations = [
+        log_joint(y, COLUMNS, *population) for population in zip(*prior[1:], strict=True)
+    ]
     rival = log_joint(y, RIVALS, np.zeros(1), np.eye(1), 0.8, 0.5)
     grid = np.arange(-2, 3, 0.08)
-    *own, other = (special.logsumexp([*map(density, grid)]) for density in (*members, rival))
+    *own, other = (special.logsumexp([*map(density, grid)]) for density in (*populations, rival))
     own = np.log([0.7, 0.3]) + own
     found = Updater(COLUMNS, NOISE, prior, RIVALS)(y[None])
     np.testing.assert_allclose(np.diff(np.log(found.weight[0])), np.diff(own), atol=0.06)
@@ -156,7 +160,7 @@ def test_the_weights_are_those_of_integrating_over_the_noise_numerically(n_known
 
 @pytest.mark.parametrize("size", [0.3, 3.0])
 def test_the_noise_factor_is_the_most_probable_one(size):
-    y, prior = records(1, size)[0], Mixture(*(field[:1] for field in two_members(4.0)))
+    y, prior = records(1, size)[0], Mixture(*(field[:1] for field in two_populations(4.0)))
     y[20:30] = np.nan
     density = log_joint(y, COLUMNS, *(field[0] for field in prior[1:]))
     peak = optimize.minimize_scalar(lambda log_scale: -density(log_scale), (-1, 1)).x
@@ -166,7 +170,7 @@ def test_the_noise_factor_is_the_most_probable_one(size):
 
 def test_a_faint_term_is_still_updated():
     columns, y = COLUMNS * [[1], [1], [1e-3]], records(1, 0.8)[0]
-    prior = Mixture(*(field[:1] for field in two_members(1e12)))
+    prior = Mixture(*(field[:1] for field in two_populations(1e12)))
     contrasts = null_space(np.ones((1, N))).T
     design = contrasts @ columns.T
     total = design @ SPREAD @ design.T + 0.5 * contrasts @ NOISE @ contrasts.T

@@ -12,7 +12,7 @@ def test_shifted_systems_agree_with_dense_linear_algebra(n, rank, simplify, n_di
     roots = rng.normal(size=(n_distinct, 3, n, rank))
     matrices, shift = roots @ roots.mT, rng.uniform(0.1, 2, (4, 3))
     reduced, rotation = simplify(matrices)
-    factors, shifted = reduced.shifted(shift), matrices + shift[..., None, None] * np.eye(n)
+    factors, shifted = reduced.plus_identity(shift), matrices + shift[..., None, None] * np.eye(n)
     inverse, vectors = np.linalg.inv(shifted), rng.normal(size=(4, 3, n, 1))
 
     solved = rotation @ factors.solve((rotation.mT @ vectors)[..., 0])[..., None]

@@ -1,4 +1,4 @@
-"""Linear algebra with ``B + s I`` along the eigenvectors of a symmetric ``B``, for any ``s``."""
+"""Linear algebra with ``B + λ I`` along the eigenvectors of a symmetric ``B``, for any ``λ``."""
 
 from typing import NamedTuple
 
@@ -10,9 +10,9 @@ class Diagonal(NamedTuple):
 
     values: np.ndarray
 
-    def shifted(self, shift: np.ndarray) -> "Diagonal":
-        """``M + shift I``, where ``shift`` is (series, k)."""
-        return Diagonal(self.values + shift[..., None])
+    def plus_identity(self, scale: np.ndarray) -> "Diagonal":
+        """``M + λ I``, where the ``scale`` λ is (series, k)."""
+        return Diagonal(self.values + scale[..., None])
 
     def solve(self, vectors: np.ndarray) -> np.ndarray:
         """``M⁻¹ vector``, for each matrix and its own vector."""

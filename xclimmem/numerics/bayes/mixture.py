@@ -1,8 +1,8 @@
 """Bayesian regression under a mixture of Gaussian priors, with noise of unknown size.
 
 The numbers of the equations, and the symbols in comments, are those of docs/methods/response.md.
-Arrays run along (series, member, …). What depends only on a series' gaps is computed once for each
-pattern of gaps.
+Arrays run along (series, population, …). What depends only on a series' gaps is computed once for
+each pattern of gaps.
 """
 
 import math
@@ -21,16 +21,18 @@ if TYPE_CHECKING:
 # Along an axis with less signal than this share of the noise, a record leaves the prior as it is.
 _LEAST_SIGNAL = 1e-9
 _ITERATIONS = 4
+# Cholesky's method fails on a singular matrix, so each variance is first raised by this share.
+_JITTER = 1e-9
 # So many series are updated at a time, to keep their matrices in the processor's cache. Series with
 # the same gaps share most of those.
 _BLOCK_WITH_OWN_GAPS, _BLOCK_WITH_SAME_GAPS = 64, 1024
 
 
 class Mixture(NamedTuple):
-    """Along its members: the prior of the coefficients, and that of the noise's variance.
+    """Along its populations: the prior of the coefficients, and that of the noise's variance.
 
     That variance is ``noise_factor`` times the noise's covariance, known to ``noise_dof`` degrees
-    of freedom.
+    of freedom. ``weight`` is in proportion to π, and need not sum to 1.
     """
 
     weight: np.ndarray
@@ -41,7 +43,7 @@ class Mixture(NamedTuple):
 
 
 class Updated(NamedTuple):
-    """For each series: the posterior's moments, the noise's factor, and the members' weights.
+    """For each series: the posterior's moments, the noise's factor, and the populations' weights.
 
     ``log_bayes_factor`` is that of the rival columns against the whole mixture.
     """
@@ -68,18 +70,18 @@ class SufficientStatistics(NamedTuple):
 
 
 class PriorAxes(NamedTuple):
-    """Each member's covariance, as ``informed.T @ informed + uninformed``. Equation (4)."""
+    """Each population's covariance, as ``informed.T @ informed + uninformed``. Equation (4)."""
 
-    informed: np.ndarray  # Lᵀ, as (member, axis, term)
-    uninformed: np.ndarray  # Σ⁰, as (member, term, term)
+    informed: np.ndarray  # Lᵀ, as (population, axis, term)
+    uninformed: np.ndarray  # Σ⁰, as (population, term, term)
 
 
-class Members(NamedTuple):
-    """What each member makes of each series, as (series, member, …)."""
+class Conditioned(NamedTuple):
+    """Each population's posterior given each series, as (series, population, …)."""
 
     axes: np.ndarray  # Lᵀ, rotated by `_simplify`; one row if all series share it
     system: "Diagonal | Factors"  # B + λ I
-    shift: np.ndarray  # u
+    solution: np.ndarray  # u
     scale: np.ndarray  # λ
     log_evidence: np.ndarray  # log p(y | k)
 
@@ -97,6 +99,7 @@ class Updater:
         self.prior, self.rival_prior = prior, _rival_prior(prior, len(rivals))
         self.terms, self.rival_terms = slice(len(columns)), slice(len(columns), None)
         self.precision = numerics.bayes.precision.with_free_level(noise)
+        # X, with the rivals stacked on, so that one pass over a series gives both their statistics.
         self.columns = np.vstack([columns, rivals])
         self.weighted_columns = self.columns @ self.precision
         self.gram = self.weighted_columns @ self.columns.T
@@ -110,8 +113,8 @@ class Updater:
         blocks = list(_blocks(np.isnan(values)))
         if len(blocks) == 1:
             return self.update(values)
-        n_members, n_terms = self.prior.mean.shape
-        shapes = (n_terms,), (n_terms, n_terms), (), (n_members,), ()
+        n_populations, n_terms = self.prior.mean.shape
+        shapes = (n_terms,), (n_terms, n_terms), (), (n_populations,), ()
         updated = Updated(*(np.empty((len(values), *shape)) for shape in shapes))
         for rows in blocks:
             for whole, block in zip(updated, self.update(values[rows]), strict=True):
@@ -121,27 +124,30 @@ class Updater:
     def update(self, values: np.ndarray) -> Updated:
         """The same, for one block of series."""
         prior, data = self.prior, self.statistics(values)
-        members = condition(prior, self.axes.informed, data.of_terms(self.terms))
+        posterior = condition(prior, self.axes.informed, data.of_terms(self.terms))
+        # The rival takes the same steps, as a mixture of one. Only its evidence is used.
         rival = condition(
             self.rival_prior, self.rival_axes.informed, data.of_terms(self.rival_terms)
         )
 
-        # (9) The members' weights, by Bayes' rule.
-        log_joint = np.log(prior.weight / prior.weight.sum()) + members.log_evidence
+        # (9) The populations' weights, by Bayes' rule. The prior's are normalised here.
+        log_joint = np.log(prior.weight / prior.weight.sum()) + posterior.log_evidence
         log_evidence = np.logaddexp.reduce(log_joint, axis=1)
         weight = np.exp(log_joint - log_evidence[:, None])
 
-        # (10) The mixture's mean, from each member's θ = μ + L u.
-        means = prior.mean + _times(members.axes.mT, members.shift)
+        # (10) The mixture's mean, from each population's θ = μ + L u.
+        means = prior.mean + _times(posterior.axes.mT, posterior.solution)
         mean = _times(means.mT, weight)
 
-        # (11) Its covariance: within the members, where V = λ L (B + λ I)⁻¹ Lᵀ + Σ⁰, and between.
-        covariance = members.system.sum_of_forms(weight * members.scale, members.axes)
+        # (11) Its covariance: within populations, where V = λ L (B + λ I)⁻¹ Lᵀ + Σ⁰, and between.
+        covariance = posterior.system.sum_of_forms(weight * posterior.scale, posterior.axes)
         covariance += np.tensordot(weight, self.axes.uninformed, 1)
         departures = means - mean[:, None]
         covariance += departures.mT @ (weight[..., None] * departures)
 
-        noise_factor = np.vecdot(weight, members.scale * prior.noise_factor)
+        # (12) The noise's variance σ², from each population's λ φ.
+        noise_factor = np.vecdot(weight, posterior.scale * prior.noise_factor)
+
         log_bayes_factor = rival.log_evidence[:, 0] - log_evidence
         return Updated(mean, covariance, noise_factor, weight, log_bayes_factor)
 
@@ -171,14 +177,14 @@ def prior_axes(prior: Mixture, gram: np.ndarray) -> PriorAxes:
     roots = _cached_square_root(prior.covariance)
     signal, directions = np.linalg.eigh(roots.mT @ gram @ roots)
     is_uninformed = signal < _LEAST_SIGNAL * prior.noise_factor[:, None]
-    # All members keep the same number of axes, and at least one, so that they fit in one array.
+    # All populations keep the same number of axes, at least one, so that they fit in one array.
     n_uninformed = min(is_uninformed.sum(axis=1).min(), len(gram) - 1)
     uninformed, informed = np.split((roots @ directions).mT, [n_uninformed], axis=1)
     return PriorAxes(np.ascontiguousarray(informed), uninformed.mT @ uninformed)
 
 
-def condition(prior: Mixture, axes: np.ndarray, data: SufficientStatistics) -> Members:
-    """Update each member, along its informed ``axes``, with each series. Equations (5) to (8)."""
+def condition(prior: Mixture, axes: np.ndarray, data: SufficientStatistics) -> Conditioned:
+    """Update each population along its informed ``axes``. Equations (5) to (8)."""
     factor, dof, n = prior.noise_factor, prior.noise_dof, data.n_values[:, None]  # φ, ν, n
     each_series = data.patterns.expand  # from one for each pattern of gaps
 
@@ -196,27 +202,28 @@ def condition(prior: Mixture, axes: np.ndarray, data: SufficientStatistics) -> M
     # (6) MacKay's fixed point for the scale λ of the noise's variance.
     scale, n_axes = np.ones(misfit.shape), score.shape[-1]
     for _ in range(_ITERATIONS):
-        system = information.shifted(scale)
-        shift = system.solve(score)
-        residual = misfit - np.vecdot(score, shift) - scale * np.vecdot(shift, shift)
+        system = information.plus_identity(scale)
+        solution = system.solve(score)
+        # The misfit that is left at θ = μ + L u: a sum of squares, negative only by rounding.
+        residual = misfit - np.vecdot(score, solution) - scale * np.vecdot(solution, solution)
         n_determined = n_axes - scale * system.trace_of_inverse()  # γ
         scale = (dof + residual.clip(0)) / (dof + n - n_determined)
 
     # (7) u = (B + λ I)⁻¹ b.
-    system = information.shifted(scale)
-    shift = system.solve(score)
+    system = information.plus_identity(scale)
+    solution = system.solve(score)
 
     # (8) The evidence is the likelihood at λ, times the prior density of log λ, times the width of
     # their peak in log λ (Laplace's method).
     log_likelihood = -0.5 * (
         n * np.log(2 * np.pi * factor * scale)
         + (system.log_determinant() - n_axes * np.log(scale))
-        + (misfit - np.vecdot(score, shift)) / scale
+        + (misfit - np.vecdot(score, solution)) / scale
     )
     log_gamma = np.array([math.lgamma(value) for value in dof / 2])
     log_prior = dof / 2 * np.log(dof / (2 * scale)) - dof / (2 * scale) - log_gamma
     log_width = 0.5 * np.log(4 * np.pi / (dof + n))
-    return Members(axes, system, shift, scale, log_likelihood + log_prior + log_width)
+    return Conditioned(axes, system, solution, scale, log_likelihood + log_prior + log_width)
 
 
 def _simplify(
@@ -235,10 +242,11 @@ def _simplify(
 
 def square_root(covariance: np.ndarray) -> np.ndarray:
     """Cholesky's factor of matrices that may be singular. It is zero where they are NaN."""
+    # Rounding can leave a variance of zero just below it.
     size = np.sqrt(np.nan_to_num(covariance.diagonal(0, -2, -1)).clip(0))
     scale = np.divide(1, size, out=np.zeros_like(size), where=size > 0)
     correlation = np.nan_to_num(covariance) * scale[..., None] * scale[..., None, :]
-    return size[..., None] * np.linalg.cholesky(correlation + 1e-9 * np.eye(size.shape[-1]))
+    return size[..., None] * np.linalg.cholesky(correlation + _JITTER * np.eye(size.shape[-1]))
 
 
 # Series that each have their own forcing still share their prior.
@@ -246,7 +254,7 @@ _cached_square_root = cached(8)(square_root)
 
 
 def _rival_prior(prior: Mixture, n_terms: int) -> Mixture:
-    """One member with standard normal coefficients, and the noise of the vaguest in ``prior``."""
+    """One population with standard normal coefficients, and the vaguest noise in ``prior``."""
     vaguest = [prior.noise_dof.argmin()]
     noise = prior.noise_factor[vaguest], prior.noise_dof[vaguest]
     return Mixture(np.ones(1), np.zeros((1, n_terms)), np.eye(n_terms)[None], *noise)

@@ -14,12 +14,9 @@ from xclimmem.numerics.sharing import cached, distinct
 @cached(4)
 def with_free_level(noise: np.ndarray) -> np.ndarray:
     """``P``, for a record without gaps whose noise has this covariance. Equation (1)."""
-    from scipy.linalg import solve_triangular
-
-    whitening = solve_triangular(np.linalg.cholesky(noise), np.eye(len(noise)), lower=True)
-    level = whitening.sum(axis=1)
-    whitening -= np.outer(level, level @ whitening) / (level @ level)
-    return whitening.T @ whitening
+    inverse = np.linalg.inv(noise)  # R⁻¹
+    sums = inverse.sum(axis=1)  # R⁻¹ 1
+    return inverse - np.outer(sums, sums) / sums.sum()
 
 
 def gap_factors(precision: np.ndarray, known: np.ndarray) -> np.ndarray:
@@ -35,7 +32,7 @@ def gap_factors(precision: np.ndarray, known: np.ndarray) -> np.ndarray:
 
 @compiled
 def _eliminate(precision: np.ndarray, known: np.ndarray, factors: np.ndarray) -> None:
-    """Cholesky's elimination, of the gaps only."""
+    """Cholesky's elimination of the gaps, which gives ``U = C⁻¹ P[gaps]`` one row at a time."""
     n_steps = len(precision)
     for row in range(len(known)):
         u, i = factors[row], 0

@@ -1,7 +1,7 @@
 """The same operations as in `diagonal`, for series that each have their own matrices.
 
-Once ``B = Q T Qᵀ`` with a tridiagonal ``T``, solving with ``B + s I`` takes one pass along the
-diagonal for any ``s``. Eigenvectors would do the same, but take eight times as long to find.
+Once ``B = Q T Qᵀ`` with a tridiagonal ``T``, solving with ``B + λ I`` takes one pass along the
+diagonal for any ``λ``. Eigenvectors would do the same, but take eight times as long to find.
 NumPy has no routines for such stacks, and a call to LAPACK for each matrix costs more than its
 arithmetic.
 """
@@ -20,17 +20,17 @@ class Tridiagonal(NamedTuple):
     diagonal: np.ndarray
     below: np.ndarray
 
-    def shifted(self, shift: np.ndarray) -> "Factors":
-        """``T + shift I``, which must be positive definite. ``shift`` is (series, k)."""
-        pivots, multipliers = np.add(self.diagonal, shift[..., None], order="C"), self.below.copy()
+    def plus_identity(self, scale: np.ndarray) -> "Factors":
+        """``T + λ I``, which must be positive definite. The ``scale`` λ is (series, k)."""
+        pivots, multipliers = np.add(self.diagonal, scale[..., None], order="C"), self.below.copy()
         _factorise(_rows(pivots), _rows(multipliers))
         return Factors(pivots, multipliers)
 
 
 class Factors(NamedTuple):
-    """Matrices ``M = L D Lᵀ``, as (series, k, i).
+    """Matrices ``M = W D Wᵀ``, as (series, k, i).
 
-    ``D`` is diagonal, and holds the ``pivots``. ``L`` has ones on its diagonal, and the
+    ``D`` is diagonal, and holds the ``pivots``. ``W`` has ones on its diagonal, and the
     ``multipliers`` just below it.
     """
 
@@ -55,7 +55,7 @@ class Factors(NamedTuple):
 
     def sum_of_forms(self, weights: np.ndarray, matrices: np.ndarray) -> np.ndarray:
         """``Σₖ weightₖ Aₖᵀ Mₖ⁻¹ Aₖ``, for the ``matrices`` A, as (series, k, i, j)."""
-        # That is Cᵀ C, where C stacks the rows of each √weight D^(-1/2) L⁻¹ A.
+        # That is Zᵀ Z, where Z stacks the rows of each √weight D^(-1/2) W⁻¹ A.
         roots = matrices.copy()
         _substitute_forward(_rows(self.multipliers), roots.reshape(-1, *roots.shape[2:]))
         roots *= np.sqrt(weights[..., None] / self.pivots)[..., None]
@@ -128,7 +128,7 @@ def _factorise(diagonal: np.ndarray, below: np.ndarray) -> None:
 
 @compiled
 def _solve(pivots: np.ndarray, multipliers: np.ndarray, x: np.ndarray) -> None:
-    """Overwrite ``x`` with ``L⁻ᵀ D⁻¹ L⁻¹ x``."""
+    """Overwrite ``x`` with ``W⁻ᵀ D⁻¹ W⁻¹ x``."""
     n = x.shape[1]
     for k in range(len(x)):
         for i in range(1, n):
@@ -141,7 +141,7 @@ def _solve(pivots: np.ndarray, multipliers: np.ndarray, x: np.ndarray) -> None:
 
 @compiled
 def _trace_of_inverse(pivots: np.ndarray, multipliers: np.ndarray, traces: np.ndarray) -> None:
-    """Sum, over the rows of ``L⁻¹``, each one's squared length over its pivot."""
+    """Sum, over the rows of ``W⁻¹``, each one's squared length over its pivot."""
     for k in range(len(pivots)):
         squared_length = 0.0
         for i in range(pivots.shape[1]):
@@ -151,7 +151,7 @@ def _trace_of_inverse(pivots: np.ndarray, multipliers: np.ndarray, traces: np.nd
 
 @compiled
 def _substitute_forward(multipliers: np.ndarray, a: np.ndarray) -> None:
-    """Overwrite each matrix ``a[k]`` with ``L⁻¹ a[k]``."""
+    """Overwrite each matrix ``a[k]`` with ``W⁻¹ a[k]``."""
     for k in range(len(a)):
         for i in range(1, a.shape[1]):
             row, above = a[k, i], a[k, i - 1]

@@ -161,8 +161,8 @@ def _copied_steps(
             continue
         # Stretches of common values, such as dry days or sea ice at −1.8, match by chance. So
         # each value counts by its surprisal, −log of its share, kept where it first came.
-        # A literal 1 would make Numba compile the function a second time.
-        _first_seen(values[row], min(length, 1), table, hashes, first_value)
+        # The length is typed, because Numba would compile a second version for a literal 1.
+        _first_seen(values[row], np.int64(1), table, hashes, first_value)
         n_valid = 0
         for t in range(size):
             surprisal[t] = 0.0
@@ -184,7 +184,7 @@ def _copied_steps(
 
 @compiled
 def _first_seen(
-    x: np.ndarray, length: int, table: np.ndarray, hashes: np.ndarray, first: np.ndarray
+    x: np.ndarray, length: int | np.int64, table: np.ndarray, hashes: np.ndarray, first: np.ndarray
 ) -> bool:
     """Where the stretch that ends at each step first ended (−1 across NaN), and if any came twice.
 

@@ -79,7 +79,7 @@ class DampedSum(Noise):
     def _predict(
         self, values: np.ndarray, start: np.ndarray, *, with_variance: bool
     ) -> tuple[np.ndarray, np.ndarray]:
-        """Each step's mean and variance given the values from ``start`` up to it."""
+        """Each step's mean given the values from ``start`` up to it, and its variance if asked."""
         term, F, H = _state_space(self.poles, values.shape[1])
         stationary = np.broadcast_to(self.variances[:, term], (len(values), len(term))).copy()
         known = ~np.isnan(values)
@@ -87,10 +87,9 @@ class DampedSum(Noise):
         # series, which are consecutive rows, share them.
         new_gains = np.ones(len(values), bool)
         new_gains[1:] = _changes(stationary) | _changes(known) | _changes(start[:, None])
-        expected = np.zeros(values.shape)
-        variance = np.zeros(values.shape if with_variance else (0, 0))
+        expected, variance = np.zeros(values.shape), np.zeros(values.shape)
         values, start = np.ascontiguousarray(values, float), start.astype(np.int64)
-        _filter(values, start, new_gains, F, H, stationary, expected, variance)
+        _filter(values, start, new_gains, F, H, stationary, with_variance, expected, variance)
         return expected, variance
 
 
@@ -123,20 +122,21 @@ def _filter(
     F: np.ndarray,
     H: np.ndarray,
     stationary: np.ndarray,
+    with_variance: bool,
     expected: np.ndarray,
     variance: np.ndarray,
 ) -> None:
-    """Write each row's ``expected`` values, and their ``variance`` unless that is empty."""
+    """Write each row's ``expected`` values, and their ``variance`` if asked."""
     K, S = np.zeros(H.shape), np.zeros(len(H))
     for row in range(len(values)):
         y = values[row, start[row] :]
         if new_gains[row]:
             stop = len(y)
-            while not len(variance) and stop and np.isnan(y[stop - 1]):
+            while not with_variance and stop and np.isnan(y[stop - 1]):
                 stop -= 1  # the means need no gain after the last value
             _gains(y[:stop], F, H, stationary[row], K, S)
         _means(y, F, H, K, expected[row, start[row] :])
-        if len(variance):
+        if with_variance:
             for t in range(len(y)):
                 variance[row, start[row] + t] = S[t]
 

@@ -62,11 +62,12 @@ def blocks(
     years = ((pool.stop - pool.start)[rows] // per_year).clip(1)
     lengths = (years // _LEAST_BLOCKS).clip(_SHORTEST_YEARS, _BLOCK_YEARS) * per_year
     draws = uniform(keys, n_steps // lengths.min() + 3)
-    out = np.zeros((len(keys), n_steps if weights is None else 1))
+    summed = weights is not None
+    out = np.zeros((len(keys), 1 if summed else n_steps))
     layout = np.column_stack([rows, pool.start[rows], years, lengths])
-    weighting = readable(np.empty(0) if weights is None else weights)
-    _draw_blocks(pool.values, layout, draws, per_year, n_steps, weighting, out)
-    return out if weights is None else out[:, 0]
+    weighting = readable(np.ones(n_steps) if weights is None else weights)
+    _draw_blocks(pool.values, layout, draws, per_year, n_steps, summed, weighting, out)
+    return out[:, 0] if summed else out
 
 
 @compiled_sums
@@ -76,10 +77,11 @@ def _draw_blocks(
     draws: np.ndarray,
     per_year: int,
     n_steps: int,
+    summed: bool,
     weights: np.ndarray,
     out: np.ndarray,
 ) -> None:
-    """Write each sample, or only its sum with the ``weights`` if there are any."""
+    """Write each sample, or if ``summed`` only its sum with the ``weights``."""
     for sample in range(len(out)):
         row, start = layout[sample, 0], layout[sample, 1]
         years, length = layout[sample, 2], layout[sample, 3]
@@ -91,7 +93,7 @@ def _draw_blocks(
             at = (int(draws[sample, block] * years) * per_year + t - start) % len(source)
             while t < min(end, n_steps):
                 piece = source[at : at + min(end, n_steps) - t]
-                if len(weights):
+                if summed:
                     total, own_weights = 0.0, weights[t:]
                     for i in range(len(piece)):
                         total += own_weights[i] * piece[i]

@@ -231,37 +231,43 @@ class _Update:
         design, updater = _design(setting, given.forcing), _updater(setting, self.local, *given)
         mean, covariance, factor, weight, log_bayes_factor = updater(means)
         line, tcr = mean @ design.line, setting.basis.transient(shape)
-        # The sensitivities and TCR are sums gᵀθ of the coefficients, with the variance gᵀVg.
+        # The sensitivities and TCR are sums zᵀθ of the coefficients, with the variance zᵀVz.
         loadings = np.column_stack([design.line[:, :-1], tcr])
         spreads = np.sqrt(np.tensordot(covariance, loadings[:, None] * loadings, 2))
-        error, prior_spread = spreads[:, :-1], np.sqrt(updater.prior.covariance @ tcr @ tcr)
+        error, tcr_spread = spreads[:, :-1], spreads[:, -1]
+        # The populations' prior spreads of TCR differ by factors, so their mean is geometric.
+        prior_spread = np.exp(weight @ np.log(np.sqrt(updater.prior.covariance @ tcr @ tcr)))
         series = self._series(values, mean, design) if "warming" in self.names else {}
-        return series | {
-            "coefficient": mean,
-            "covariance": covariance,
-            "noise_variance": factor[:, None] * setting.noise_variance,
-            "narrowing": 1 - spreads[:, -1] / np.exp(weight @ np.log(prior_spread)),
-            "q_error": np.zeros(len(values)),
-            "sensitivity": line[:, :-1],
-            "sensitivity_error": error,
-            "sensitivity_lower": line[:, :-1] - Z95 * error,
-            "sensitivity_upper": line[:, :-1] + Z95 * error,
-            "offset": line[:, -1],
-            "log_bayes_factor": log_bayes_factor,
-        }
+        return (
+            series
+            | {
+                "coefficient": mean,
+                "covariance": covariance,
+                "noise_variance": factor[:, None] * setting.noise_variance,  # the terms of σ² R
+                "narrowing": 1 - tcr_spread / prior_spread,
+                "q_error": np.zeros(len(values)),
+                "sensitivity": line[:, :-1],
+                "sensitivity_error": error,
+                "sensitivity_lower": line[:, :-1] - Z95 * error,
+                "sensitivity_upper": line[:, :-1] + Z95 * error,
+                "offset": line[:, -1],
+                "log_bayes_factor": log_bayes_factor,
+            }
+        )
 
     def _series(
         self, values: np.ndarray, mean: np.ndarray, design: _Design
     ) -> dict[str, np.ndarray]:
         basis, shape, *_, axis, grid = self.setting
-        misfit = mean[:, design.active] @ design.forced
+        fitted = mean[:, design.active] @ design.forced
         # A record that misses 1850-1900 takes its level from the fit.
         level, has_baseline = baseline_mean(values, axis, PREINDUSTRIAL)
         if not has_baseline.all():
-            level = np.where(has_baseline, level, valid_mean(values - misfit))
+            level = np.where(has_baseline, level, valid_mean(values - fitted))
         values -= level[:, None]
         response = basis.kind(np.tile(shape, (len(values), 1)), grid)
-        residual = response.filter.invert(np.subtract(values, misfit, out=misfit), out=misfit)
+        noise = np.subtract(values, fitted, out=fitted)  # in place, to spare memory
+        residual = response.filter.invert(noise, out=noise)
         direct = mean[:, design.active] @ design.direct
         direct += residual
         return {"direct_response": direct, "residual": residual, "warming": values}
@@ -309,7 +315,12 @@ def _observation_model(
 
 
 def _rival_curves(n_years: int) -> np.ndarray:
-    """How idealised runs warm, in K: steadily, ever faster, or ever more slowly after a step."""
+    """How idealised runs warm, in K: steadily, ever faster, or ever more slowly after a step.
+
+    Their coefficients are standard normal, so each factor is a prior standard deviation, of about
+    the size of such runs' warming. A 1% rise of CO₂ a year gives some 3 K a century, and bends
+    upwards by a tenth of that. A step gives a few K within about 4 years, and then creeps on.
+    """
     centuries = (np.arange(n_years) + 0.5) / 100
     return np.array(
         [3 * centuries, 0.3 * centuries**2, np.log(centuries), 2 * np.exp(-25 * centuries)]
