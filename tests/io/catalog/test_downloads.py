@@ -174,9 +174,8 @@ def test_fetching_copies_from_the_data_folder(server, tmp_path, monkeypatch, nam
         xm.fetch_data(name, target)
     (source / "a").mkdir(parents=True)
     (source / "a/b.csv").write_bytes(TABLE)
-    for folder in (target, source):
-        assert [path.read_bytes() for path in xm.fetch_data(name, folder)] == [TABLE]
-        assert list((folder / "a").iterdir()) == [folder / "a/b.csv"]
+    assert [path.read_bytes() for path in xm.fetch_data(name, target)] == [TABLE]
+    assert list((target / "a").iterdir()) == [target / "a/b.csv"]
     assert server.requests == 0
 
 
@@ -197,7 +196,7 @@ def test_a_download_is_as_readable_as_any_new_file(server, tmp_path):
 
 def test_a_download_logs_nothing_and_leaves_the_logger_alone(server, monkeypatch):
     logger, records = pooch.get_logger(), []
-    monkeypatch.setattr(logger, "handle", records.append)
+    monkeypatch.setattr(logger, "callHandlers", records.append)
     before = (logger.level, logger.disabled, [*logger.handlers], [*logger.filters])
     xm.open_data("current")
     assert not records
@@ -215,3 +214,13 @@ def test_changing_what_was_opened_changes_no_later_call(server):
     first[0], first.attrs["credit"] = 9, "Somebody else"
     second = xm.open_data("pinned")
     assert (second[0], second.credit) == (0.5, "A station")
+
+
+def test_fetching_into_the_data_folder_fills_and_renews_it(server, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("XCLIMMEM_DATA", str(tmp_path / "data"))
+    xm.fetch_data("pinned", "data")
+    assert xm.open_data("pinned").size == 3
+    server.body += b"1993,3.5\n"
+    xm.fetch_data("current", "data")
+    assert xm.open_data("current").size == 4

@@ -1,13 +1,18 @@
 """Find a catalogue's files: in the folder ``XCLIMMEM_DATA``, or else downloaded to the cache."""
 
+import logging
 import os
-from collections.abc import Callable
+import shutil
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 _THREADS = 8
+_CHUNK_BYTES = 2**20
 # A busy server is asked again after 0, 2, 4 and 8 s, or when it says, up to a minute.
 _BUSY = (429, 500, 502, 503, 504)
 _RETRIES, _PAUSE, _LONGEST_PAUSE = 4, 1.0, 60
@@ -27,8 +32,10 @@ def fetch(files: list[File], folder: Path | None = None) -> list[Path]:
         source = Path(named).expanduser()
         if folder is None:
             return [_from_folder(file, source) for file in files]
-        return [_copy(source, folder, file) for file in files]
-    with _session() as session, ThreadPoolExecutor(_THREADS) as pool:
+        if folder.resolve() != source.resolve():
+            with _quiet_pooch():
+                return [_copy(source, folder, file) for file in files]
+    with _quiet_pooch(), _session() as session, ThreadPoolExecutor(_THREADS) as pool:
         return list(pool.map(partial(_download, session, folder or cache()), files))
 
 
@@ -62,19 +69,20 @@ def _from_folder(file: File, folder: Path) -> Path:
 
 
 def _copy(source: Path, folder: Path, file: File) -> Path:
-    return _store(file, folder, lambda: _from_folder(file, source).read_bytes())
+    return _store(file, folder, lambda draft: shutil.copyfile(_from_folder(file, source), draft))
 
 
 def _download(session: Any, folder: Path, file: File) -> Path:
     from requests import RequestException
 
-    def content() -> bytes:
-        answer = session.get(file.address, timeout=(5, 30))
-        answer.raise_for_status()
-        return answer.content
+    def stream(draft: Path) -> None:
+        with session.get(file.address, timeout=(5, 30), stream=True) as answer:
+            answer.raise_for_status()
+            with draft.open("wb") as output:
+                output.writelines(answer.iter_content(_CHUNK_BYTES))
 
     try:
-        return _store(file, folder, content)
+        return _store(file, folder, stream)
     except RequestException as error:
         refusal = error.response
         cause = type(error).__name__ if refusal is None else f"HTTP status {refusal.status_code}"
@@ -92,21 +100,38 @@ def _download(session: Any, folder: Path, file: File) -> Path:
         ) from error
 
 
-def _store(file: File, folder: Path, content: Callable[[], bytes]) -> Path:
+def _store(file: File, folder: Path, write: Callable[[Path], object]) -> Path:
     """Have pooch put the file into the folder. An earlier copy stays until a sound one is whole."""
-    # pooch.retrieve would log a line for every file, and never renew one without a checksum.
-    from pooch.core import stream_download
+    import pooch
 
-    def write(address: str, draft: str, _: object) -> None:
+    def downloader(address: str, draft: Any, _: object, **options: Any) -> None:
         # Only its owner may read pooch's temporary file, and a data folder is often shared.
         Path(draft).unlink()
-        Path(draft).write_bytes(content())
+        write(Path(draft))
 
     path = folder / file.path
     if not _passes_checksum(file, folder):
-        path.parent.mkdir(parents=True, exist_ok=True)  # pooch's own is not safe among threads
-        stream_download(file.address, path, file.sha256, write)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        # Into an empty folder, since pooch never renews a file without a checksum.
+        with TemporaryDirectory(dir=path.parent) as empty:
+            new = pooch.retrieve(file.address, file.sha256, path.name, empty, downloader=downloader)
+            Path(new).replace(path)
     return path
+
+
+@contextmanager
+def _quiet_pooch() -> Iterator[None]:
+    """Hold back pooch's line for every file, and its advice to pin each one."""
+    import pooch
+
+    def is_warning(record: logging.LogRecord) -> bool:
+        return record.levelno >= logging.WARNING
+
+    pooch.get_logger().addFilter(is_warning)
+    try:
+        yield
+    finally:
+        pooch.get_logger().removeFilter(is_warning)
 
 
 def _session() -> Any:

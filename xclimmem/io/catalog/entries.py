@@ -83,8 +83,8 @@ def list_data() -> dict[str, str]:
 def fetch_data(names: str | Iterable[str], folder: str | os.PathLike[str]) -> list[Path]:
     """Download entries of the catalogue into a folder that then works as ``XCLIMMEM_DATA``.
 
-    A pinned file that is there and sound is not downloaded again. If ``XCLIMMEM_DATA`` is set,
-    the files are copied from there and nothing is downloaded.
+    A pinned file that is there and sound is not downloaded again. If ``XCLIMMEM_DATA`` names
+    another folder, the files are copied from there and nothing is downloaded.
 
     Parameters
     ----------
