@@ -43,3 +43,25 @@ def test_arrays_tables_and_netcdf_share_one_rule(tmp_path, units, ages, years):
 def test_thousands_of_years_without_an_epoch_run_forward():
     time = xr.Variable("time", np.arange(3), {"units": "kyr"})
     assert stamps_of(time).tolist() == [0, 1000, 2000]
+
+
+@pytest.mark.parametrize(
+    "units",
+    [
+        "years BC/AD",
+        "year CE/BCE",
+        "year (negative = BC)",
+        "years (5-yr MA)",
+        "years (MA)",
+        "years (Ma et al.)",
+    ],
+)
+def test_years_that_only_mention_an_ages_word_stay(tmp_path, units):
+    x = xr.DataArray([0.5, 1.5], {"time": ("time", [1900, 1901], {"units": units})}, name="x")
+    assert stamps_of(x.time).tolist() == [1900, 1901]
+    x.to_netcdf(tmp_path / "x.nc")
+    assert xm.read(tmp_path / "x.nc").time.values.tolist() == [1900, 1901]
+
+
+def test_a_moving_average_is_not_millions_of_years():
+    assert stamps_of(xr.Variable("time", [50], {"units": "yr BP (5-yr MA)"})).tolist() == [1900]

@@ -8,11 +8,17 @@ from xclimmem.core.time.steps import YEAR
 
 _PRESENT = 1950
 # The words that mark an age, and the year from which it counts back.
-_EPOCHS = {"b2k": 2000, "b ?p|before present|ago": _PRESENT, "bce?": 1}
+_BEFORE_CHRIST = "bce?"
+_EPOCHS = {"b2k": 2000, "b ?p|before present|ago": _PRESENT, _BEFORE_CHRIST: 1}
+# Beside "BC", these mark years that run forward through zero, as in "years BC/AD".
+_SIGNED_YEARS = "a ?d|c ?e|negative"
 _STATED_EPOCH = r"before (?:ad )?(\d{4})"
 EPOCH_WORDS = "|".join([*_EPOCHS, _STATED_EPOCH])
 # Geologists' units, which mean "before present" if no epoch is named.
 AGE_UNITS = "ka|ma"
+# They count only as the unit itself: first or last, and with their case unless "age" says so too.
+_BARE_AGE_UNIT = r"^(ka|Ma)\b|(\b|_)(ka|Ma)\W*$|(?i:age[\W_]*(cal)?[\W_]*(ka|ma)(\b|_))"
+_MOVING_AVERAGE = r"\d+\W*(y|yrs?|years?|pt|points?)\W*ma\b"
 
 # The length of each unit in years. The first that a description names counts.
 YEARS_PER_UNIT = {
@@ -31,8 +37,11 @@ def epoch_of(description: str) -> float | None:
     """The year from which a heading or a unit, such as "kyr BP", counts back. None if no age."""
     if stated := _find(_STATED_EPOCH, description):
         return int(stated[1])
-    epochs = _EPOCHS | {AGE_UNITS: _PRESENT}
-    return next((year for words, year in epochs.items() if _find(words, description)), None)
+    if _find(_BEFORE_CHRIST, description) and _find(_SIGNED_YEARS, description):
+        return None
+    bare = _find(AGE_UNITS, description) and re.search(_BARE_AGE_UNIT, description.strip())
+    named = (year for words, year in _EPOCHS.items() if _find(words, description))
+    return next(named, _PRESENT if bare else None)
 
 
 def to_years(ages: np.ndarray, description: str, epoch: float) -> np.ndarray:
@@ -45,6 +54,7 @@ def to_years(ages: np.ndarray, description: str, epoch: float) -> np.ndarray:
 
 
 def _find(words: str, description: str) -> re.Match[str] | None:
+    description = re.sub(_MOVING_AVERAGE, " ", description.lower())
     # NOAA's templates run words together, as in "age_calkaBP".
-    parted = re.sub(r"^age|cal(?=[kmyb])|(?=b\.?p\b|b2k)|[\W_]+", " ", description.lower())
+    parted = re.sub(r"^age|cal(?=[kmyb])|(?=b\.?p\b|b2k)|[\W_]+", " ", description)
     return re.search(rf"\b(?:{words})\b", parted)
