@@ -270,3 +270,10 @@ def test_a_record_too_short_for_a_changing_cycle_is_charged_for_a_fixed_one():
     default, fixed = (x.memory.fit_noise(kind="ar1", deseasonalize=how) for how in (True, "fixed"))
     assert np.isfinite(fixed.innovation_std).all()
     xr.testing.assert_allclose(default.innovation_std, fixed.innovation_std)
+
+
+@pytest.mark.parametrize("days", [200, 550])
+def test_a_short_record_of_hours_loses_only_the_days_cycle(days):
+    time = xr.date_range("2000-01-01", periods=4 * days, freq="6h")
+    white = xr.DataArray(np.random.default_rng(0).normal(size=time.size), {"time": time})
+    assert white.memory.fit_noise(kind="ar1").innovation_std.item() == pytest.approx(1, abs=0.06)

@@ -129,7 +129,7 @@ def _autoregressions(
 def left_by_cycle(batch: Batch, axis: TimeAxis) -> np.ndarray:
     """The share of the fast noise's standard deviation that a fitted seasonal cycle leaves.
 
-    Each coefficient that a season was given costs one of the record's years.
+    Each coefficient that a season was given costs one of the record's cycles.
     """
-    years = batch.n_valid / axis.per_year
-    return np.sqrt(1 - batch.cycle_terms / years)
+    cycles = batch.n_valid / axis.cycle_length
+    return np.sqrt(1 - batch.cycle_terms / cycles)

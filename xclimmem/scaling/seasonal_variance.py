@@ -12,11 +12,6 @@ _SWING_STEP = 0.15
 _SWING_MARGIN = 1.15
 
 
-def cycle_length(grid: TimeAxis) -> float:
-    """In steps. A year need not be a whole number, and a short record's cycle is the day."""
-    return grid.per_year if abs(grid.per_year / grid.n_seasons - 1) < 0.1 else grid.n_seasons
-
-
 def harmonics(squares: np.ndarray, cycle: float, count: int) -> np.ndarray:
     """Fourier coefficients of rows with gaps, over their means, as (series, harmonic from 1).
 
@@ -40,7 +35,7 @@ def seasonal_swing(batch: Batch, grid: TimeAxis) -> np.ndarray:
         return np.zeros(len(batch.values))
     squares = np.diff(batch.values)
     squares *= squares
-    harmonic = harmonics(squares, cycle_length(grid), 1)[:, 0]
+    harmonic = harmonics(squares, grid.cycle_length, 1)[:, 0]
     # Noise alone gives its square the mean 3 / n. The rest is I₁ / I₀ of twice the amplitude.
     ratio = np.sqrt(np.fmax(abs(harmonic) ** 2 - 3 / batch.n_valid, 0)).clip(max=0.8)
     swing = _SWING_MARGIN * ratio * (1 - ratio**2 / 2) / (1 - ratio**2)

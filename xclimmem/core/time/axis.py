@@ -138,6 +138,11 @@ class TimeAxis:
         days = int(calendars.year_length(self.calendar))
         return int(per_day) * (days if per_day == 1 or self.size >= 2 * days * per_day else 1)
 
+    @property
+    def cycle_length(self) -> float:
+        """In steps. A year need not be a whole number, and a short record's cycle is the day."""
+        return self.per_year if abs(self.per_year / self.n_seasons - 1) < 0.1 else self.n_seasons
+
     def steps_in(self, years: float) -> int:
         """The whole number of steps that last so many years, and at least 1."""
         return max(1, round(years * self.per_year))

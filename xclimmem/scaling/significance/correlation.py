@@ -21,7 +21,7 @@ from xclimmem.scaling.estimators.dfa import estimator
 from xclimmem.scaling.estimators.estimation import Estimator
 from xclimmem.scaling.estimators.exponent import SCALE, scale_coordinate
 from xclimmem.scaling.forced import grid_of, on_grid
-from xclimmem.scaling.seasonal_variance import cycle_length, harmonics
+from xclimmem.scaling.seasonal_variance import harmonics
 from xclimmem.scaling.significance.fdr import Field, with_fdr
 from xclimmem.scaling.significance.pairs import Cleaning, Pairs, common_years
 
@@ -177,7 +177,7 @@ def _seasonal_factor(
     """Fewer steps count if both series vary most in one season, as rain does."""
     if cleaning.grid.n_seasons == 1 or not cleaning.deseasonalize:
         return 1.0
-    cycle = cycle_length(cleaning.grid)
+    cycle = cleaning.grid.cycle_length
 
     def of_variance(batch: Batch, rows: np.ndarray) -> np.ndarray:
         values = batch.values[rows]
