@@ -237,7 +237,7 @@ def test_data_lists_the_catalogue_and_hands_over_what_to_fetch(command, monkeypa
     assert asked == [(["hadcrut5", "erf_ar6"], Path("here"))]
 
 
-@pytest.mark.parametrize("name", ["project", "forecast"])
+@pytest.mark.parametrize("name", ["project", "attribute", "forecast"])
 def test_rain_is_not_called_warming_and_crosses_no_level(command, tas, forcing, name):
     tas.rename("pr").assign_attrs(units="mm").to_netcdf("pr.nc")
     out = command(f"{name} pr.nc --forcing erf.nc --scenario flat --no-prior").out
@@ -261,3 +261,18 @@ def test_a_series_without_units_is_fitted_only_when_a_flag_says_how(command, tas
     assert "--no-prior" in error
     assert command(f"{name} bare.nc {fit} --units K").out == command(f"{name} known.nc {fit}").out
     assert " change " in command(f"{name} bare.nc {fit} --no-prior").out
+
+
+def test_a_temperature_known_by_its_name_warms_without_a_prior(command, tas, forcing):
+    tas.rename("tas").drop_attrs(deep=False).to_netcdf("named.nc")
+    out = command("attribute named.nc --forcing erf.nc --scenario flat --no-prior").out
+    assert "Forced warming" in out
+
+
+@pytest.mark.parametrize(
+    ("declared", "status"), [("K", 1), ("0.1 degC", 1), ("mm/day", 1), ("°C", 0), ("anom.", 0)]
+)
+def test_units_may_not_contradict_the_inputs(command, tas, declared, status):
+    tas.assign_attrs(units=declared).to_netcdf("x.nc")
+    error = command("dfa x.nc --units degC", status=status).err
+    assert ("Leave --units out" in error) == bool(status)

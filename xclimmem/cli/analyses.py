@@ -16,7 +16,6 @@ from xclimmem.core.time.counting import UnevenSteps
 from xclimmem.plot import records, response, scaling
 from xclimmem.plot.attribution import plot_attribution
 from xclimmem.plot.estimators import draw_estimators
-from xclimmem.response.model import has_prior
 from xclimmem.response.prior.choice import check_record_suits_prior, is_temperature
 from xclimmem.scaling.estimators.registry import ESTIMATORS
 
@@ -94,7 +93,7 @@ def projection(
     late = max(TimeAxis.of(future, dim).span[0], end - _LATE_YEARS + 1), end
     mean = fit.fism.project(forcing, period=late)
     more = {}
-    if levels := levels or _usual_levels(fit):
+    if levels := levels or _usual_levels(x):
         years = future.fism.crossing(levels).drop_dims("time", errors="ignore").drop_vars("status")
         more = {f"crossing_{name}": values for name, values in years.items()}
     more |= {f"late_warming{tail}": mean[f"forced{tail}"] for tail in summaries.RANGED}
@@ -106,7 +105,7 @@ def projection(
     result = future.assign(more).assign_attrs(late_period=list(late))
     draw = partial(response.plot_projection, observed=fit)
     return Analysis(
-        result, partial(summaries.of_projection, quantity=_quantity(fit)), draw, ("scenario",)
+        result, partial(summaries.of_projection, quantity=_quantity(x)), draw, ("scenario",)
     )
 
 
@@ -119,7 +118,7 @@ def attribution(
     result = fit.fism.attribute(forcing, period=period or recent)
     draw = partial(plot_attribution, observed=fit)
     return Analysis(
-        result, partial(summaries.of_attribution, quantity=_quantity(fit)), draw, ("cause",)
+        result, partial(summaries.of_attribution, quantity=_quantity(x)), draw, ("cause",)
     )
 
 
@@ -136,18 +135,18 @@ def forecast(
     end = end or TimeAxis.of(x, dim).whole_years[1] + _NEXT_YEARS
     result = fit.fism.forecast(forcing, end=end, **sampling)
     summarise = partial(
-        summaries.of_forecast, quantity=_quantity(fit), dim=dim, levels=levels or _usual_levels(fit)
+        summaries.of_forecast, quantity=_quantity(x), dim=dim, levels=levels or _usual_levels(x)
     )
     return Analysis(result, summarise, partial(response.plot_projection, observed=fit), ("years",))
 
 
-def _quantity(fit: xr.Dataset) -> str:
+def _quantity(x: xr.DataArray) -> str:
     """What a summary calls the fitted quantity."""
-    return "warming" if has_prior(fit) or is_temperature(fit.warming) else "change"
+    return "warming" if is_temperature(x) else "change"
 
 
-def _usual_levels(fit: xr.Dataset) -> Sequence[float]:
-    return _LEVELS if _quantity(fit) == "warming" else ()
+def _usual_levels(x: xr.DataArray) -> Sequence[float]:
+    return _LEVELS if is_temperature(x) else ()
 
 
 def _fit(

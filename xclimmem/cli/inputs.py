@@ -10,6 +10,7 @@ from xclimmem.cli.options import Source
 from xclimmem.core.containers import series_of
 from xclimmem.core.names import time_dim
 from xclimmem.core.time.axis import TimeAxis, as_period, select_years
+from xclimmem.core.units import cf_units, has_recognised_units
 from xclimmem.printing import visible
 
 
@@ -27,7 +28,7 @@ def open_series(source: Source) -> tuple[xr.DataArray, str]:
     several = len(source.inputs) > 1 or "*" in source.inputs[0] or source.grid
     x = _ensemble(source) if several else _single(source)
     if source.units:
-        x = x.assign_attrs(units=source.units)
+        x = _with_units(x, source.units)
     dim = source.dim or time_dim(x) or "time"
     if source.years:
         first, last = TimeAxis.of(x, dim).span
@@ -35,6 +36,15 @@ def open_series(source: Source) -> tuple[xr.DataArray, str]:
         if not x.sizes[dim]:
             raise ValueError(f"--years selects nothing: the input runs from {first} to {last}.")
     return x if x.chunks else x.chunk("auto"), dim
+
+
+def _with_units(x: xr.DataArray, units: str) -> xr.DataArray:
+    if has_recognised_units(x) and cf_units(x.attrs["units"]) != cf_units(units):
+        raise ValueError(
+            f"the input is in {x.attrs['units']!r}, and --units {units} would relabel its values "
+            "without converting them. Leave --units out."
+        )
+    return x.assign_attrs(units=units)
 
 
 def _open(name: str, source: Source) -> xr.DataArray | xr.Dataset:

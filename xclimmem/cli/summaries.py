@@ -50,11 +50,12 @@ def of_projection(result: xr.Dataset, quantity: str) -> xr.Dataset:
 
 
 def of_attribution(result: xr.Dataset, quantity: str) -> xr.Dataset:
-    names = [f"{name}{end}" for name in ("warming", "rate") for end in RANGED]
+    columns = {f"{quantity}{end}": result[f"warming{end}"] for end in RANGED}
+    columns |= {f"rate{end}": result[f"rate{end}"] for end in RANGED}
     first, last = result.period
     title = f"Forced {quantity} of {first}–{last} above 1850–1900{_units(result.warming)}"
     title += ", and per decade"
-    return _titled(result[[*names, "status"]], title, group="cause")
+    return _titled(xr.Dataset(columns | {"status": result.status}), title, group="cause")
 
 
 def of_forecast(result: xr.Dataset, quantity: str, dim: str, levels: Sequence[float]) -> xr.Dataset:

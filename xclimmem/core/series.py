@@ -70,8 +70,13 @@ class Batch:
     def reject(self, which: np.ndarray, flag: Flag) -> None:
         """Make NaN, for this reason, those of these series that have no reason yet."""
         which = which & self.usable
+        self.status[which] |= int(flag)
+        self.discard(which)
+
+    def discard(self, which: np.ndarray) -> None:
+        """Make these series NaN. Their status must already say why."""
+        which = which & self.usable
         if which.any():
-            self.status[which] |= int(flag)
             self.start[which] = self.stop[which] = 0
             self.values[which] = np.nan
 

@@ -17,6 +17,8 @@ _SPELLINGS = {
     "degF": _DEGREES + "f(ah?renheit)?",
     "W m-2": r"(w|watts?)(/m(et(er|re))?[2²]|m(et(er|re))?[-−⁻][2²])",
 }
+# Lengths, masses and pressures, alone or per something, as in "mm/day" and "kg m-2 s-1".
+_OTHER_UNITS = r"([mck]?m|kg|[hk]?Pa|%)([ /].*)?"
 TEMPERATURES = ("K", "degC", "degF")
 FORCING = "W m-2"
 ZERO_CELSIUS = 273.15
@@ -35,6 +37,12 @@ def cf_units(units: object) -> str:
 def _respelled(given: str) -> str:
     letters = re.sub(r"[\s.·*^{}$()]", "", unicodedata.normalize("NFKC", given))
     return next((cf for cf, s in _SPELLINGS.items() if re.fullmatch(s, letters, re.I)), given)
+
+
+def has_recognised_units(x: xr.DataArray) -> bool:
+    """Whether ``x`` is in units of temperature, forcing or another usual climate variable."""
+    units = _scale_and_units(x)[1]
+    return units in _SPELLINGS or bool(re.fullmatch(_OTHER_UNITS, units))
 
 
 def is_difference(x: xr.DataArray) -> bool:

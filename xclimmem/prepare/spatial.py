@@ -86,6 +86,11 @@ def cell_weights(
     return over, xr.DataArray(areas.variable.set_dims(sizes))
 
 
+def _time_is_innermost(maps: np.ndarray) -> bool:
+    """Whether each cell's successive values lie side by side in memory."""
+    return maps[:, :1].flags.c_contiguous
+
+
 def _means(maps: np.ndarray, areas: np.ndarray, *, declared: Declared) -> dict[str, np.ndarray]:
     from xclimmem.numerics.simd.transposing import as_rows
     from xclimmem.numerics.weighting import weighted_means
@@ -93,8 +98,7 @@ def _means(maps: np.ndarray, areas: np.ndarray, *, declared: Declared) -> dict[s
     maps = maps.reshape(len(maps), -1)
     shared = areas[0].astype(float, order="C").reshape(1, -1) if is_broadcast(areas) else None
     # Where time is the innermost axis, a cache line holds 16 maps' values.
-    time_is_innermost = maps.strides[0] == maps.itemsize
-    step = max(16 if time_is_innermost else 1, _AT_ONCE // max(1, maps.shape[1]))
+    step = max(16 if _time_is_innermost(maps) else 1, _AT_ONCE // max(1, maps.shape[1]))
     mean = np.empty(len(maps))
     for rows in (slice(start, start + step) for start in range(0, len(maps), step)):
         values = as_rows(maps[rows])

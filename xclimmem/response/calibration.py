@@ -89,8 +89,9 @@ def fit(
     prior
         ``"auto"`` is the learned prior, unless ``q``, ``memory_length``, ``trend="eemd"`` or a
         preset selects the record alone. ``None`` is the record alone, which takes any variable.
-        A Dataset is the result of ``fit_prior``. Under a prior, a series must be known as a
-        temperature: by its ``units``, its CF ``standard_name``, or a name such as ``tas``.
+        A Dataset is the result of ``fit_prior``, for whichever variable that was given. Under the
+        learned prior, a series must be known as a temperature: by its ``units``, its CF
+        ``standard_name``, or a name such as ``tas``.
     kernel
         ``"fism"``, ``"febe"`` or ``"boxes"``. By default that of the prior or the preset, which is
         otherwise ``"fism"``.
@@ -164,7 +165,7 @@ def fit(
         given = given_parameters(kind, q=q, memory_length=memory_length)
         fitting = LeastSquares(kind, given, defaults.at_rest, eemd, seed)
     else:
-        check_record_suits_prior(x)
+        check_record_suits_prior(x, prior)
         check_forcing_suits_prior(names_in(stacked), prior)
         fitting = Updating(learned)
         if global_record is not None:

@@ -99,7 +99,7 @@ def _match(
     fractional = numerics.fractional
     alpha, _, flags = estimate(batch)
     batch.flag(flags)
-    batch.reject(np.isnan(alpha), Flag(0))
+    batch.discard(np.isnan(alpha))
     batch.reject(
         ~fractional.is_valid(alpha - 0.5) | ~fractional.is_valid(target), Flag.INVALID_PARAMETER
     )

@@ -57,7 +57,7 @@ class GivenOrMeasured:
             alpha, error, flags = self._estimate(batch)
             q = alpha - 0.5
             batch.flag(flags)
-            batch.reject(np.isnan(q), Flag(0))
+            batch.discard(np.isnan(q))
         batch.reject(~numerics.fractional.is_valid(q), Flag.INVALID_PARAMETER)
         return q, error
 

@@ -9,7 +9,7 @@ from xclimmem.response.prior.choice import is_temperature
 from xclimmem.response.prior.priors import shipped
 
 PERIODS = {"train": (1850, 1990), "test": (2000, 2014)}
-BOTH_WAYS = r'(?s)\.assign_attrs\(units="degC"\).*prior=None'
+BOTH_WAYS = r'(?s)x\.attrs\["units"\] = "degC".*prior=None'
 
 
 @pytest.fixture(scope="module")
@@ -47,12 +47,13 @@ def test_a_temperature_gets_one_fit_however_it_is_identified(bare, middle, name,
         ("tas", {"units": "1", "standard_name": "air_temperature"}),
     ],
 )
-def test_anything_else_is_refused_with_both_ways_on(bare, middle, name, attrs):
+def test_anything_else_is_refused_with_a_way_on(bare, middle, name, attrs):
     x = bare.rename(name).assign_attrs(attrs)
-    for prior in ("auto", shipped("fism")):
-        with pytest.raises(ValueError, match=BOTH_WAYS):
-            x.fism.fit(middle, prior=prior)
-    with pytest.raises(ValueError, match=BOTH_WAYS):
+    # Nothing invites relabelling a series that has units.
+    advice = r"\nFor another variable, [^.]*prior=None\.$" if "units" in attrs else BOTH_WAYS
+    with pytest.raises(ValueError, match=advice):
+        x.fism.fit(middle)
+    with pytest.raises(ValueError, match=advice):
         x.fism.hindcast(middle, **PERIODS)
     with pytest.raises(ValueError, match="global_record is for temperature"):
         bare.rename("tas").fism.fit(middle, global_record=x)
@@ -103,3 +104,27 @@ def test_a_users_prior_takes_natural_forcing_alone_but_no_overlap(bare, middle):
 
 def test_tenths_of_a_degree_are_a_temperature(bare):
     assert is_temperature(bare.assign_attrs(units="0.1 degC"))
+
+
+def test_the_advice_works_on_a_dataset(bare, middle):
+    ds = bare.to_dataset(name="y")
+    with pytest.raises(ValueError, match=r"""ds\['y'\]\.attrs\["units"\] = "degC\""""):
+        ds.fism.fit(middle)
+    ds["y"].attrs["units"] = "degC"
+    assert ds.fism.fit(middle).attrs["fitting"] == "prior"
+
+
+def test_a_users_prior_fits_any_variable(bare, middle):
+    own = shipped("fism")
+    warmth, rain = (bare.assign_attrs(units=u).fism.fit(middle, prior=own) for u in ("K", "mm"))
+    assert rain.attrs["fitting"] == "prior"
+    np.testing.assert_array_equal(rain.coefficient, warmth.coefficient)
+
+
+def test_a_hindcast_does_not_hide_a_failure_under_the_prior(bare, middle, monkeypatch):
+    def fail(*arguments):
+        raise ValueError("a fault")
+
+    monkeypatch.setattr("xclimmem.response.calibration.Updating", fail)
+    with pytest.raises(ValueError, match="a fault"):
+        bare.rename("tas").fism.hindcast(middle, prior=None, **PERIODS)

@@ -55,20 +55,26 @@ def chosen_prior(
     return prior
 
 
-def check_record_suits_prior(x: xr.DataArray) -> None:
-    """Refuse a record that a prior cannot describe."""
-    require_temperature(x, "a fit under a prior", otherwise=_without_prior())
+def check_record_suits_prior(x: xr.DataArray, prior: Prior = "auto") -> None:
+    """The learned prior describes temperature. A user's own may describe any variable."""
+    if not isinstance(prior, xr.Dataset):
+        require_temperature(x, "a fit under the learned prior", otherwise=_without_prior())
+
+
+def learned_prior_applies(x: xr.DataArray, components: Sequence[str], kernel: str) -> bool:
+    """Whether a fit under the learned prior would take this record, forcing and kernel."""
+    suits_forcing = not _overlap(components) and not all(map(is_natural, components))
+    return is_temperature(x) and suits_forcing and priors.is_shipped(kernel)
 
 
 def check_forcing_suits_prior(components: Sequence[str], prior: Prior) -> None:
     """Refuse components of the forcing that the prior cannot describe."""
-    for first, second in combinations(components, 2):
-        if agents(first) & agents(second):
-            raise ValueError(
-                f"the components {first!r} and {second!r} overlap, and a prior adds them up, "
-                f"which would count a forcing twice.\nLeave one out of {option('components')}, "
-                f"or {_without_prior()}."
-            )
+    if pair := _overlap(components):
+        raise ValueError(
+            f"the components {pair[0]!r} and {pair[1]!r} overlap, and a prior adds them up, "
+            f"which would count a forcing twice.\nLeave one out of {option('components')}, "
+            f"or {_without_prior()}."
+        )
     if not isinstance(prior, xr.Dataset) and all(map(is_natural, components)):
         raise ValueError(
             f"the learned prior needs human forcing, and the fit has only {list(components)}.\n"
@@ -90,13 +96,24 @@ def require_temperature(x: xr.DataArray, purpose: str, *, otherwise: str) -> Non
     if is_temperature(x):
         return
     series = "the series" if x.name is None else repr(x.name)
-    units = f"the units {x.attrs['units']!r}" if x.attrs.get("units") else "no units"
-    setting = option("units", "degC", python='.assign_attrs(units="degC")')
+    if units := x.attrs.get("units"):
+        raise ValueError(
+            f"{purpose} is for temperature, in K, degC or degF, and {series} has the units "
+            f"{units!r}.\nFor another variable, {otherwise}."
+        )
+    python = 'x.attrs["units"] = "degC"'
+    if x.name is not None:
+        python += f', or in a Dataset ds[{x.name!r}].attrs["units"] = "degC"'
     raise ValueError(
-        f"{purpose} is for temperature, and {series} has {units}.\n"
-        f"If it is a temperature, set its units to K, degC or degF, as in {setting}. "
-        f"If not, {otherwise}."
+        f"{purpose} is for temperature, and {series} has no units.\n"
+        "If it is a temperature, set its units to K, degC or degF, as in "
+        f"{option('units', 'degC', python=python)}. If not, {otherwise}."
     )
+
+
+def _overlap(components: Sequence[str]) -> tuple[str, str] | None:
+    """The first two components that share a forcing agent."""
+    return next(((a, b) for a, b in combinations(components, 2) if agents(a) & agents(b)), None)
 
 
 def _shipped(kernel: str) -> xr.Dataset:

@@ -211,7 +211,9 @@ class _Annual:
         groups = distinct(drives)
         designs = np.array([basis.columns(drives[k], shape).T[: grid.size] for k in groups.first])
         design = groups.group
-        region = position("region", _labels(x, "region")) if "region" in x.coords else 0 * design
+        region = np.zeros_like(design)
+        if "region" in x.coords:
+            region = position("region", _labels(x, "region"))
         values = flat(grid.align(x, "the runs").variable, grid.grid_dim)
         index = RunIndex(designs, design, position("model", models), region)
         return xr.DataArray(values, dims=("run", "year")), index

@@ -163,7 +163,8 @@ def _responses(
     if has_offset:
         values = [name for name in ("mean", "direct") if name in found]
         summed = found[values].sel({CAUSE: fitted}).sum(CAUSE, skipna=False)
-        offset = total.assign(total[values] - summed).assign(spread=0 * total.spread)
+        no_spread = xr.zeros_like(total.spread).where(total.spread.notnull())
+        offset = total.assign(total[values] - summed).assign(spread=no_spread)
         found = joined(found, offset.expand_dims({CAUSE: ["offset"]}))
     others = found.drop_sel({CAUSE: "total"}, errors="ignore")
     return joined(total.expand_dims({CAUSE: ["total"]}), others), found

@@ -1,6 +1,6 @@
 """Train on one period and predict another, beside simpler and older methods."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -18,18 +18,16 @@ from xclimmem.forcing.reading import STEP, Forcing, check_scenario, with_scenari
 from xclimmem.prepare.anomalies import PREINDUSTRIAL, baseline_mean, valid_mean
 from xclimmem.response.calibration import chosen_components, fit
 from xclimmem.response.fitting import SERIES
-from xclimmem.response.kernels import kernel_named
-from xclimmem.response.model import has_prior, kind_of, papers
+from xclimmem.response.model import has_prior, kind_of, names_in, papers
 from xclimmem.response.parameters import Number
 from xclimmem.response.presets import preset_named
 from xclimmem.response.prior import priors
-from xclimmem.response.prior.choice import Prior
+from xclimmem.response.prior.choice import Prior, learned_prior_applies
 from xclimmem.response.results import hindcast_rivals as rivals
 from xclimmem.response.results import sampling
 from xclimmem.response.results.hindcast_range import with_noise
 from xclimmem.response.results.projection import normal_point, with_samples
 from xclimmem.response.scenario import Scenario
-from xclimmem.scaling.estimators.dfa import dfa
 
 PREDICTORS = ("fism", "no_record", "trend", "record_alone", "yuan2022", "linear", "two_box")
 # The seasonal cycle of the training period's last years is taken from the test period.
@@ -100,7 +98,8 @@ def hindcast(
     z = normal_point(confidence)
     train, test = _periods(TimeAxis.of(x, dim).span, train, test)
     x = with_scenario(without_fahrenheit(x), forcing)
-    check_scenario(chosen_components(forcing, components), x, test[1])
+    stacked = chosen_components(forcing, components)
+    check_scenario(stacked, x, test[1])
     past, axis = select_years(x, train, dim), TimeAxis.of(x, dim)
     fitted = partial(fit, past, forcing, components=components, period=train, dim=dim)
     own = fitted(
@@ -115,13 +114,12 @@ def hindcast(
     for name, options in _rival_fits(forcing, train, kernel).items():
         # The first fit has checked the arguments, so an error means too few years for this rival.
         with suppress(ValueError):
-            rival = fitted(**_with_order(options, past, dim)).drop_vars(SERIES)
+            rival = fitted(**options).drop_vars(SERIES)
             means[name] = rivals.line_mean(driven(rival), truth.weights)
-    learned = own if has_prior(own) else _under_shipped_prior(fitted, kernel)
-    if learned is not None:
+    if has_prior(own) or learned_prior_applies(x, names_in(stacked), kernel):
         given = prior if isinstance(prior, xr.Dataset) else priors.shipped(kernel)
         means |= rivals.from_prior(
-            scenario if learned is own else driven(learned),
+            scenario if has_prior(own) else driven(fitted(kernel=kernel)),
             truth.weights,
             priors.require_prior(given),
             x,
@@ -161,13 +159,6 @@ def hindcast(
     return with_samples(result, drawn).assign_attrs(seed=seed)
 
 
-def _under_shipped_prior(fitted: Callable[..., xr.Dataset], kernel: str) -> xr.Dataset | None:
-    """The fit that the prior's two predictors need, or None if the prior refuses these data."""
-    with suppress(ValueError):
-        return fitted(kernel=kernel)
-    return None
-
-
 def _rival_fits(forcing: Forcing, train: Period, kernel: str) -> dict[str, dict[str, Any]]:
     """The options of each other fit."""
     first, last = preset_named("yuan2022").period or train
@@ -176,15 +167,6 @@ def _rival_fits(forcing: Forcing, train: Period, kernel: str) -> dict[str, dict[
     if "anthropogenic" in getattr(forcing, "data_vars", ()):
         paper["components"] = None
     return {"record_alone": {"prior": None, "kernel": kernel}, "yuan2022": paper}
-
-
-def _with_order(options: dict[str, Any], past: xr.DataArray, dim: str) -> dict[str, Any]:
-    """Add the q that the fit would measure. Given q, it skips q's error, which is not needed."""
-    preset = preset_named(options.get("preset"))
-    order = kernel_named(options.get("kernel", preset.kernel)).parameters.get("q")
-    if order is None or order.default is not None:
-        return options
-    return options | {"q": dfa(past, deseasonalize=preset.deseasonalize, dim=dim).q}
 
 
 def _periods(span: Period, train: Period, test: Period) -> tuple[Period, Period]:
