@@ -41,7 +41,7 @@ def test_rain_gets_no_projection_and_a_part_that_cannot_be_done_says_why(command
     command("report pr.nc -o pr.html")
     text = Page("pr.html").text
     assert "Left out: DFA needs at least" in text
-    assert "ProjectionLeftout:afitunderapriorisfortemperature" in "".join(text.split())
+    assert "ProjectionLeftout:afitunderthelearnedpriorisfortemperature" in "".join(text.split())
     assert "--no-prior" in text
 
 
