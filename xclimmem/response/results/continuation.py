@@ -85,7 +85,7 @@ def noise_draws(
 
 def last_known(values: np.ndarray) -> np.ndarray:
     """The position of each row's last value."""
-    return values.shape[1] - 1 - np.isnan(values[:, ::-1]).argmin(axis=1)
+    return values.shape[1] - 1 - np.isnan(values)[:, ::-1].argmin(axis=1)
 
 
 def _noise(grid: TimeAxis, variances: np.ndarray) -> "numerics.noise.kalman.DampedSum":
