@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from xclimmem.numerics.averages import valid_sums
-from xclimmem.numerics.compiling import compiled, compiled_sums
+from xclimmem.numerics.compiling import compiled
 from xclimmem.numerics.noise.processes import Noise
 from xclimmem.numerics.sharing import cached
 
@@ -19,6 +19,8 @@ from xclimmem.numerics.sharing import cached
 _ITERATIONS = 10
 # A number that decays below this is set to zero, since arithmetic on subnormal numbers is slow.
 _NEGLIGIBLE = 1e-200
+# So many series are filtered side by side: the states are too few for loops over them to vectorise.
+_BLOCK = 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,14 +84,9 @@ class DampedSum(Noise):
         """Each step's mean given the values from ``start`` up to it, and its variance if asked."""
         term, F, H = _state_space(self.poles, values.shape[1])
         stationary = np.broadcast_to(self.variances[:, term], (len(values), len(term))).copy()
-        known = ~np.isnan(values)
-        # The gains depend on where the values are, not on what they are. So the samples of one
-        # series, which are consecutive rows, share them.
-        new_gains = np.ones(len(values), bool)
-        new_gains[1:] = _changes(stationary) | _changes(known) | _changes(start[:, None])
         expected, variance = np.zeros(values.shape), np.zeros(values.shape)
         values, start = np.ascontiguousarray(values, float), start.astype(np.int64)
-        _filter(values, start, new_gains, F, H, stationary, with_variance, expected, variance)
+        _filter(values, start, F, H, stationary, with_variance, expected, variance)
         return expected, variance
 
 
@@ -110,15 +107,10 @@ def _state_space(poles: np.ndarray, n_steps: int) -> _StateSpace:
     return _StateSpace(term, abs(poles[term]), np.ascontiguousarray(H))
 
 
-def _changes(rows: np.ndarray) -> np.ndarray:
-    return (rows[1:] != rows[:-1]).any(axis=1)
-
-
 @compiled
 def _filter(
     values: np.ndarray,
     start: np.ndarray,
-    new_gains: np.ndarray,
     F: np.ndarray,
     H: np.ndarray,
     stationary: np.ndarray,
@@ -126,76 +118,70 @@ def _filter(
     expected: np.ndarray,
     variance: np.ndarray,
 ) -> None:
-    """Write each row's ``expected`` values, and their ``variance`` if asked."""
-    K, S = np.zeros(H.shape), np.zeros(len(H))
-    for row in range(len(values)):
-        y = values[row, start[row] :]
-        if new_gains[row]:
-            stop = len(y)
-            while not with_variance and stop and np.isnan(y[stop - 1]):
-                stop -= 1  # the means need no gain after the last value
-            _gains(y[:stop], F, H, stationary[row], K, S)
-        _means(y, F, H, K, expected[row, start[row] :])
-        if with_variance:
-            for t in range(len(y)):
-                variance[row, start[row] + t] = S[t]
+    """Write each row's ``expected`` values, and their ``variance`` if asked.
 
-
-@compiled_sums
-def _gains(
-    y: np.ndarray,
-    F: np.ndarray,
-    H: np.ndarray,
-    stationary: np.ndarray,
-    K: np.ndarray,
-    S: np.ndarray,
-) -> None:
-    """Write each step's Kalman gain ``K``, and the variance ``S`` of its prediction.
-
-    ``P`` is the covariance of the states. It is symmetric, so only its lower half is kept.
+    ``x`` is the mean of the states, and ``P`` their covariance, of which the lower half is kept.
+    The last index, ``s``, counts the series of a block.
     """
-    n = len(F)
-    P, PH = np.zeros((n, n)), np.zeros(n)
-    for i in range(n):
-        P[i, i] = stationary[i]
-    for t in range(len(y)):
-        # S = H P H'
-        for i in range(n):
-            total = P[i, i] * H[t, i]
-            for j in range(i):
-                total += P[i, j] * H[t, j]
-                PH[j] += P[i, j] * H[t, i]
-            PH[i] = total
-        S[t] = 0
-        for i in range(n):
-            S[t] += H[t, i] * PH[i]
-        # K = P H' / S, or zero if there is no value to learn from
-        precision = 1 / S[t] if S[t] > 0 and not np.isnan(y[t]) else 0.0
-        for i in range(n):
-            K[t, i] = PH[i] * precision
-        # P = F (P - K H P) F' + Q
-        for i in range(n):
-            for j in range(i + 1):
-                P[i, j] = _flushed(F[i] * (P[i, j] - K[t, i] * PH[j]) * F[j])
-            P[i, i] += (1 - F[i] ** 2) * stationary[i]
+    (n_rows, n_steps), n = values.shape, len(F)
+    for first in range(0, n_rows, _BLOCK):
+        x, PH, K, Q = (
+            np.zeros((n, _BLOCK)),
+            np.zeros((n, _BLOCK)),
+            np.zeros((n, _BLOCK)),
+            np.zeros((n, _BLOCK)),
+        )
+        P, S, prediction = np.zeros((n, n, _BLOCK)), np.zeros(_BLOCK), np.zeros(_BLOCK)
+        innovation, precision = np.zeros(_BLOCK), np.zeros(_BLOCK)
+        n_series, longest, last_value = min(_BLOCK, n_rows - first), 0, -1
+        for s in range(n_series):
+            row = first + s
+            for i in range(n):
+                P[i, i, s], Q[i, s] = stationary[row, i], (1 - F[i] ** 2) * stationary[row, i]
+            longest = max(longest, n_steps - start[row])
+            for step in range(start[row], n_steps):
+                if not np.isnan(values[row, step]):
+                    last_value = max(last_value, step - start[row])
 
-
-@compiled_sums
-def _means(y: np.ndarray, F: np.ndarray, H: np.ndarray, K: np.ndarray, out: np.ndarray) -> None:
-    """Write each step's prediction. ``x`` is the mean of the states."""
-    x = np.zeros(len(F))
-    for t in range(len(y)):
-        # prediction = H x
-        prediction = 0.0
-        for i in range(len(x)):
-            prediction += H[t, i] * x[i]
-        out[t] = prediction
-        # x = F (x + K (y - H x))
-        if not np.isnan(y[t]):
-            for i in range(len(x)):
-                x[i] += K[t, i] * (y[t] - prediction)
-        for i in range(len(x)):
-            x[i] = _flushed(F[i] * x[i])
+        for t in range(longest):
+            needs_covariance = with_variance or t <= last_value
+            # prediction = H x, and its variance S = H P H'
+            for s in range(_BLOCK):
+                prediction[s] = S[s] = 0
+            for i in range(n):
+                h = H[t, i]
+                for s in range(_BLOCK):
+                    prediction[s] += h * x[i, s]
+                if needs_covariance:
+                    for s in range(_BLOCK):
+                        PH[i, s] = 0
+                    for j in range(n):
+                        h_j, lower = H[t, j], P[max(i, j), min(i, j)]
+                        for s in range(_BLOCK):
+                            PH[i, s] += lower[s] * h_j
+                    for s in range(_BLOCK):
+                        S[s] += h * PH[i, s]
+            for s in range(n_series):
+                row, step = first + s, start[first + s] + t
+                innovation[s] = precision[s] = 0
+                if step < n_steps:
+                    expected[row, step], variance[row, step] = prediction[s], S[s]
+                    if S[s] > 0 and not np.isnan(values[row, step]):
+                        innovation[s], precision[s] = values[row, step] - prediction[s], 1 / S[s]
+            for i in range(n):
+                # K = P H' / S, or zero with no value to learn from, and x = F (x + K (y - H x))
+                f = F[i]
+                for s in range(_BLOCK):
+                    K[i, s] = PH[i, s] * precision[s]
+                    x[i, s] = _flushed(f * (x[i, s] + K[i, s] * innovation[s]))
+                # P = F (P - K H P) F' + Q
+                if needs_covariance:
+                    for j in range(i + 1):
+                        ff = f * F[j]
+                        for s in range(_BLOCK):
+                            P[i, j, s] = _flushed(ff * (P[i, j, s] - K[i, s] * PH[j, s]))
+                    for s in range(_BLOCK):
+                        P[i, i, s] += Q[i, s]
 
 
 @compiled
