@@ -32,6 +32,8 @@ class Flag(enum.IntFlag):
     REPEATED_VALUES = 131072
     UNINFORMED = 262144
     UNEXPLAINED = 524288
+    SMOOTHED = 1048576
+    NEEDS_RAW = 2097152
 
     @property
     def fatal(self) -> bool:
@@ -50,4 +52,5 @@ FATAL = (
     | Flag.INVALID_PARAMETER
     | Flag.UNINFORMED
     | Flag.UNEXPLAINED
+    | Flag.NEEDS_RAW
 )
