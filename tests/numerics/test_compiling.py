@@ -86,3 +86,8 @@ def test_only_a_terminal_is_told_of_the_wait(terminal, capsys, monkeypatch):
     assert ("xclimmem: compiling" in shown and shown.endswith(" \r")) if terminal else not shown
     function(3, 4)
     assert not capsys.readouterr().err
+
+
+def test_importing_the_package_does_not_wait_for_numba(tmp_path):
+    program = "import sys, xclimmem; print(int('numba' in sys.modules))"
+    assert result(start(program, tmp_path)) == 0

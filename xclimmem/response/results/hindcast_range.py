@@ -3,8 +3,8 @@
 import numpy as np
 import xarray as xr
 
+from xclimmem import numerics
 from xclimmem.core.lazy.apply import Output
-from xclimmem.numerics.bayes.precision import times_precision
 from xclimmem.numerics.noise.processes import ArSum, lag_products
 from xclimmem.numerics.sharing import distinct
 from xclimmem.prepare.anomalies import valid_mean
@@ -51,7 +51,9 @@ def _under_prior(
         if np.isfinite(shares[first]).all():
             process = ArSum(noise[0][[first]], shares[[first]])
             correlation = process.covariance(np.arange(seen.shape[1]))[0]
-            regression[rows] = times_precision(annual[rows] @ correlation, seen[rows], correlation)
+            regression[rows] = numerics.bayes.precision.times_precision(
+                annual[rows] @ correlation, seen[rows], correlation
+            )
     # The covariance of the summed noise with each coefficient, and then with the forced sum.
     with_coefficients = posterior.covariance @ (posterior.columns @ regression[..., None])
     # The posterior is a mixture, for which this is approximate, so the correlation is capped.
