@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import xarray as xr
 
 from xclimmem.core.time.axis import Period, TimeAxis, select_years
+from xclimmem.response.era import Era
 
 EXPONENT = ["alpha", "alpha_lower", "alpha_upper", "q", "n_valid", "status"]
 RECENT_YEARS = 10
@@ -43,7 +44,9 @@ def of_projection(result: xr.Dataset, quantity: str) -> xr.Dataset:
             if (years := result.get(f"crossing_year{end}")) is not None:
                 columns[f"year of {level:g}{end}"] = years.isel(level=i, drop=True)
     first, last = result.late_period
-    title = f"Forced {quantity} of {first}–{last} above 1850–1900{_units(result.forced)}"
+    title = (
+        f"Forced {quantity} of {first}–{last} above {Era.of(result).words}{_units(result.forced)}"
+    )
     if "level" in result.dims:
         title += ", and the year in which the 20-year mean crosses each level, or – if it does not"
     return _titled(xr.Dataset(columns | {"status": result.status}), title, group="scenario")
@@ -53,7 +56,9 @@ def of_attribution(result: xr.Dataset, quantity: str) -> xr.Dataset:
     columns = {f"{quantity}{end}": result[f"warming{end}"] for end in RANGED}
     columns |= {f"rate{end}": result[f"rate{end}"] for end in RANGED}
     first, last = result.period
-    title = f"Forced {quantity} of {first}–{last} above 1850–1900{_units(result.warming)}"
+    title = (
+        f"Forced {quantity} of {first}–{last} above {Era.of(result).words}{_units(result.warming)}"
+    )
     title += ", and per decade"
     return _titled(xr.Dataset(columns | {"status": result.status}), title, group="cause")
 
@@ -81,7 +86,7 @@ def of_forecast(result: xr.Dataset, quantity: str, dim: str, levels: Sequence[fl
         rows["any one year"] = xr.Dataset(chances(whole, 1))
     labels = xr.Variable("years", list(rows))
     summary = xr.concat(list(rows.values()), labels, coords="minimal", compat="override")
-    title = f"Mean {quantity} above 1850–1900{_units(result.expected)}"
+    title = f"Mean {quantity} above {Era.of(result).words}{_units(result.expected)}"
     return _titled(summary.assign(status=result.status), title, group="years")
 
 

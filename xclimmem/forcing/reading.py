@@ -43,7 +43,7 @@ def matched(forcing: xr.DataArray, like: xr.DataArray | xr.Dataset, dim: str) ->
 
 def with_scenario(x: xr.DataArray, forcing: Forcing) -> xr.DataArray:
     """Label a CMIP run with its experiment, where the forcing is labelled by scenario."""
-    has_scenarios, experiment = "scenario" in getattr(forcing, "coords", ()), _experiment(x)
+    has_scenarios, experiment = "scenario" in getattr(forcing, "coords", ()), experiment_of(x)
     if has_scenarios and experiment is not None and "scenario" not in {*x.coords, *x.dims}:
         return x.assign_coords(scenario=experiment)
     return x
@@ -51,7 +51,7 @@ def with_scenario(x: xr.DataArray, forcing: Forcing) -> xr.DataArray:
 
 def check_scenario(forcing: Forcing, x: xr.DataArray, last_year: int) -> None:
     """Refuse to explain a run by the forcing of another experiment."""
-    scenario, experiments = forcing.coords.get("scenario"), _experiment(x)
+    scenario, experiments = forcing.coords.get("scenario"), experiment_of(x)
     if experiments is None or (scenario is not None and scenario.ndim):
         return  # there is nothing to compare, or `matched` gives each run its own scenario
     others = set(map(str, experiments.values.ravel()))
@@ -76,7 +76,8 @@ def check_scenario(forcing: Forcing, x: xr.DataArray, last_year: int) -> None:
         )
 
 
-def _experiment(x: xr.DataArray) -> xr.Variable | None:
+def experiment_of(x: xr.DataArray) -> xr.Variable | None:
+    """The experiment that each run is labelled with, if any."""
     if name := name_of("scenario", x.coords):
         return x[name].variable.to_base_variable()
     named = x.attrs.get("experiment_id")

@@ -10,7 +10,7 @@ from xclimmem.core.lazy.apply import Output, apply
 from xclimmem.core.options import option
 from xclimmem.core.time.axis import TimeAxis
 
-# Time on a model's own grid, which starts in 1850 whatever the record does.
+# Time on a model's own grid, which starts at the fit's origin whatever the record does.
 STEP = "model_step"
 
 # Scenario databases give a value every ten years.
@@ -83,7 +83,7 @@ def _check_cover(
         raise ValueError("a series of the forcing holds no values.\nLeave that series out.")
     if have[0] - half_step > need[0]:
         raise ValueError(
-            f"the forcing starts in {int(have[0])}, but warming above 1850–1900 needs it from "
+            f"the forcing starts in {int(have[0])}, but {purpose} needs it from "
             f"{int(need[0])}.\nPass one that reaches back, such as {_example_forcing()}."
         )
     if have[-1] + half_step < need[-1]:

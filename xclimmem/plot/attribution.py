@@ -9,7 +9,8 @@ import xarray as xr
 from xclimmem.core.names import time_dim
 from xclimmem.core.time.axis import select_years
 from xclimmem.plot import canvas
-from xclimmem.plot.response import WARMING, as_warming, by_year
+from xclimmem.plot.response import as_warming, by_year
+from xclimmem.response.era import Era
 from xclimmem.response.results.causes import CAUSE
 
 if TYPE_CHECKING:
@@ -53,12 +54,12 @@ def plot_attribution(
     ['All forcing', 'Human']
     """
     canvas.require(attribution, [*_NAMES, CAUSE], "fit.fism.attribute(forcing)")
-    period = attribution.attrs.get("period")
+    period, era = attribution.attrs.get("period"), Era.of(attribution)
     dim = attribution.attrs.get("time_dimension", "time")
     series = {name: attribution[name] for name in _NAMES}
     if observed is not None:
         dim = dim if period is None else time_dim(observed) or dim
-        series["observed"] = as_warming(observed, dim)
+        series["observed"] = as_warming(observed, dim, era)
     for name, values in series.items():
         if dim in values.dims:
             values = by_year(values, dim)
@@ -71,7 +72,12 @@ def plot_attribution(
     range_label = f"{100 * attribution.attrs.get('confidence', 0.9):g}% range"
     draw = partial(_lines, dim=dim) if period is None else partial(_bars, period=period)
     return canvas.facets(
-        partial(draw, range_label=range_label), data, along=[dim, CAUSE], ax=ax, col=col, row=row
+        partial(draw, range_label=range_label, era=era),
+        data,
+        along=[dim, CAUSE],
+        ax=ax,
+        col=col,
+        row=row,
     )
 
 
@@ -85,7 +91,7 @@ def _styles(part: xr.Dataset) -> list[tuple[str, str]]:
     return [(_STYLES | styles)[name] for name in part[CAUSE].values]
 
 
-def _bars(part: xr.Dataset, ax: "Axes", period: list[int], range_label: str) -> None:
+def _bars(part: xr.Dataset, ax: "Axes", period: list[int], range_label: str, era: Era) -> None:
     labels, colours = zip(*_styles(part), strict=True)
     best, lower, upper = (part[name].values for name in _NAMES)
     rows = -np.arange(len(best))
@@ -102,11 +108,11 @@ def _bars(part: xr.Dataset, ax: "Axes", period: list[int], range_label: str) -> 
     ax.axvline(0, color=canvas.BLACK, lw=0.6)
     ax.set_yticks(rows, labels)
     when = "–".join(map(str, dict.fromkeys(period)))
-    ax.set_xlabel(canvas.label(f"Warming in {when}, above 1850–1900", part.warming))
+    ax.set_xlabel(canvas.label(f"Warming in {when}, above {era.words}", part.warming))
     ax.margins(x=0.12)
 
 
-def _lines(part: xr.Dataset, ax: "Axes", dim: str, range_label: str) -> None:
+def _lines(part: xr.Dataset, ax: "Axes", dim: str, range_label: str, era: Era) -> None:
     years = part[dim].values
     for k, (label, colour) in enumerate(_styles(part)):
         best, lower, upper = (part[name].isel({CAUSE: k}) for name in _NAMES)
@@ -116,5 +122,5 @@ def _lines(part: xr.Dataset, ax: "Axes", dim: str, range_label: str) -> None:
     if "observed" in part:
         ax.plot(years, part.observed, ".", color=canvas.BLACK, ms=2.5, label="Record", zorder=4)
     ax.axhline(0, color=canvas.GREY, lw=0.6, zorder=0)
-    ax.set(xlabel="Year", ylabel=canvas.label(WARMING, part.warming))
+    ax.set(xlabel="Year", ylabel=canvas.label(f"Warming above {era.words}", part.warming))
     ax.margins(x=0)

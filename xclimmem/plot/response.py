@@ -13,8 +13,9 @@ from xclimmem.core.time.axis import Period, TimeAxis, along, as_period, select_y
 from xclimmem.core.units import without_fahrenheit
 from xclimmem.plot import canvas
 from xclimmem.prepare import alignment
-from xclimmem.prepare.anomalies import PREINDUSTRIAL, anomalies
+from xclimmem.prepare.anomalies import anomalies, covers
 from xclimmem.prepare.baselines import baseline_of
+from xclimmem.response.era import Era
 from xclimmem.response.results.projection import normal_point
 
 if TYPE_CHECKING:
@@ -32,9 +33,6 @@ _SSP_COLOURS = {
 }
 # A forecast's figure shows this many years of the record.
 _YEARS_BEFORE = 10
-# A record that starts later holds fewer than 20 years of 1850–1900.
-_LATEST_START = 1881
-WARMING = "Warming above 1850–1900"
 
 
 def plot_decomposition(
@@ -164,7 +162,7 @@ def plot_projection(
     Parameters
     ----------
     observed
-        A fit, whose record is drawn, or a raw series that holds 20 years of 1850–1900.
+        A fit, whose record is drawn, or a raw series that holds 20 years of the baseline.
     confidence
         The probability of the shaded range.
     period
@@ -196,7 +194,7 @@ def plot_projection(
         given = normal_point(projection.attrs.get("confidence", 0.9))
         series["half_width"] = (projection[f"{name}_upper"] - projection[name]) * z / given
     if observed is not None:
-        series["observed"] = as_warming(observed, dim)
+        series["observed"] = as_warming(observed, dim, Era.of(projection))
     if by_step and period is None:
         first, last = TimeAxis.of(projection, dim).span
         period = (first - _YEARS_BEFORE, last)
@@ -211,11 +209,15 @@ def plot_projection(
         yearly[name] = values.assign_coords({dim: years})
     data = xr.merge([v.rename(name) for name, v in yearly.items()], join="outer", compat="override")
     text = "Forecast" if by_step else "Projection"
-    draw = partial(_draw_projection, dim=dim, confidence=confidence, text=text)
+    draw = partial(
+        _draw_projection, dim=dim, confidence=confidence, text=text, era=Era.of(projection)
+    )
     return canvas.facets(draw, data, along=[dim, SAMPLE, "scenario"], ax=ax, col=col, row=row)
 
 
-def _draw_projection(part: xr.Dataset, ax: "Axes", dim: str, confidence: float, text: str) -> None:
+def _draw_projection(
+    part: xr.Dataset, ax: "Axes", dim: str, confidence: float, text: str, era: Era
+) -> None:
     years = part[dim].values
     paths = (
         [part.isel(scenario=k) for k in range(part.sizes["scenario"])]
@@ -258,7 +260,7 @@ def _draw_projection(part: xr.Dataset, ax: "Axes", dim: str, confidence: float, 
                 label=None if k else "Record",
                 zorder=4,
             )
-    ax.set(xlabel="Year", ylabel=canvas.label(WARMING, part.forced))
+    ax.set(xlabel="Year", ylabel=canvas.label(f"Warming above {era.words}", part.forced))
     ax.margins(x=0)
     ax.locator_params("x", integer=True)
     ax.grid(axis="y", color=canvas.GREY, alpha=0.25, lw=0.5)
@@ -270,20 +272,20 @@ def by_year(x: xr.DataArray, dim: str) -> xr.DataArray:
     return x if axis.per_year <= 1 or axis.step.plain else alignment.annual(x, dim)
 
 
-def as_warming(observed: xr.DataArray | xr.Dataset, dim: str) -> xr.DataArray:
-    """A fit's record, or a raw series, as warming above 1850–1900."""
+def as_warming(observed: xr.DataArray | xr.Dataset, dim: str, era: Era) -> xr.DataArray:
+    """A fit's record, or a raw series, as warming above the era's baseline."""
     if isinstance(observed, xr.Dataset) and formats.kind_of(observed):
         canvas.require(observed, ["warming"], "x.fism.fit(forcing)")
-        return _one_history(observed).warming
+        observed = _one_history(observed).warming
     x = without_fahrenheit(series_of(along(observed, dim), dim=dim))
-    if baseline_of(x) == PREINDUSTRIAL:
+    if baseline_of(x) == era.baseline or era.is_from_control(x):
         return x
-    if (first := TimeAxis.of(x, dim).span[0]) > _LATEST_START:
+    if not covers(axis := TimeAxis.of(x, dim), era.baseline):
         raise ValueError(
-            f"the observed series starts in {first}, so its warming above 1850–1900 is unknown.\n"
-            "Pass its fit instead, which knows the level."
+            f"the observed series starts in {axis.span[0]}, so its warming above {era.words} is "
+            "unknown.\nPass its fit instead, which knows the level."
         )
-    return anomalies(x, baseline=PREINDUSTRIAL, dim=dim)
+    return anomalies(x, baseline=era.baseline, dim=dim)
 
 
 def _one_history(model: xr.Dataset) -> xr.Dataset:

@@ -1,4 +1,4 @@
-"""Between a record's own steps and the calendar years from 1850, on which a prior works."""
+"""Between a record's own steps and the calendar years, on which a prior works."""
 
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -8,18 +8,16 @@ import xarray as xr
 
 from xclimmem import numerics
 from xclimmem.core.time.axis import TimeAxis
-from xclimmem.prepare.anomalies import PREINDUSTRIAL
+from xclimmem.response.era import ORIGIN, Era
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-ORIGIN = PREINDUSTRIAL[0]
-
 
 @lru_cache(32)
-def years_to(last: int, dim: str = "time") -> TimeAxis:
-    """The annual grid from 1850."""
-    return TimeAxis.of(xr.Dataset(coords={dim: np.arange(ORIGIN, last + 1)}), dim)
+def years_to(last: int, dim: str = "time", origin: int = ORIGIN) -> TimeAxis:
+    """The annual grid from ``origin``."""
+    return TimeAxis.of(xr.Dataset(coords={dim: [ORIGIN, ORIGIN + 1]}), dim).spanning((origin, last))
 
 
 def first_months(dim: str = "time") -> xr.Dataset:
@@ -42,7 +40,8 @@ def to_steps(grid: TimeAxis) -> "csr_array":
     """
     from scipy import sparse
 
-    n_years, at = last_year(grid) + 1 - ORIGIN, grid.decimal - ORIGIN
+    origin = Era.of(grid).origin
+    n_years, at = last_year(grid) + 1 - origin, grid.decimal - origin
     if grid.per_year < 1:
         apart = abs(at[:, None] - np.arange(n_years) - 0.5)
         overlap = (0.5 / grid.per_year + 0.5 - apart).clip(0, 1)
@@ -55,7 +54,7 @@ def to_steps(grid: TimeAxis) -> "csr_array":
     # an arch within each year that makes up the difference.
     share, before = np.modf((at - 0.5).clip(0))
     line = spread(1 - share, before.astype(int)) + spread(share, before.astype(int) + 1)
-    year = (grid.years - ORIGIN).clip(0)
+    year = (grid.years - origin).clip(0)
     mean = spread(1 / np.bincount(year)[year], year).T
     arch = 1e-9 + (at % 1) * (1 - at % 1)
     missed = sparse.eye_array(n_years) - mean @ line

@@ -15,6 +15,7 @@ from xclimmem.forcing.extension import extend_forcing
 from xclimmem.forcing.reading import check_scenario, with_scenario
 from xclimmem.forcing.steps import positions
 from xclimmem.response.drivers import HISTORY, HISTORY_YEAR
+from xclimmem.response.era import Era
 from xclimmem.response.fitting import Fitting, Record
 from xclimmem.response.kernels import kernel_named
 from xclimmem.response.model import finish, given_parameters, names_in
@@ -44,12 +45,15 @@ class _Problem(NamedTuple):
     dim: str
     period: Period | None
     deseasonalize: Deseasonalize
+    era: Era
 
     def solve(
         self, x: xr.DataArray, fitting: Fitting, pool: str | None
     ) -> tuple[Record, xr.Dataset]:
         """The part of ``x`` that is fitted, and the variables of its fit."""
-        record = Record.of(x, self.dim, self.period, self.deseasonalize, fitting=fitting)
+        record = Record.of(
+            x, self.dim, self.period, self.deseasonalize, fitting=fitting, era=self.era
+        )
         check_scenario(self.components, record.x, record.period[1])
         return record, pooled(fitting, pool, record, self.forcing, self.components)
 
@@ -79,12 +83,13 @@ def fit(
     By default the record updates a prior that was learned from climate models. A fit to the record
     alone regresses its direct response on the forcing, :math:`\varepsilon = a F + b`. Either runs
     from 1850 on the forcing's own history, so a record that starts later still gives warming
-    above 1850–1900. Values before 1850 are not used, and °F becomes °C.
+    above 1850–1900. A last-millennium record starts where its forcing does, and is measured from
+    that forcing's first 51 years; an idealised run from its control run. °F becomes °C.
 
     Parameters
     ----------
     forcing
-        In W m-2, from 1850 to the end of the fit: a DataArray for one sensitivity, or a Dataset
+        In W m-2, for all the years of the fit: a DataArray for one sensitivity, or a Dataset
         for one for each component. One that ends up to two years early goes on along its trend.
     prior
         ``"auto"`` is the learned prior, unless ``q``, ``memory_length``, ``trend="eemd"`` or a
@@ -122,7 +127,7 @@ def fit(
         The kernel's ``q``, with ``q_error``, and ``memory_length``; ``sensitivity`` (:math:`a`,
         which belongs to the time step), its standard error at that q, ``sensitivity_error``, and
         its 95% interval, ``sensitivity_lower`` and ``sensitivity_upper``; ``offset`` (:math:`b`);
-        the ``direct_response`` and its ``residual``; ``warming``, the record above 1850–1900;
+        the ``direct_response`` and its ``residual``; ``warming``, the record above the baseline;
         ``forcing_history``; ``status``. Under a prior, the response is the ``coefficient`` of each
         ``term``, with their ``covariance``, and :math:`a F + b` is the line that comes closest to
         it; ``narrowing`` says how much of the prior's spread of TCR the record removed.
@@ -156,7 +161,9 @@ def fit(
     x = with_scenario(without_fahrenheit(x), forcing)
     forcing = _extended_to_record(forcing, TimeAxis.of(x, dim), period)
     stacked = chosen_components(forcing, components, preset)
-    problem = _Problem(forcing, stacked, dim, period, deseasonalize)
+    problem = _Problem(
+        forcing, stacked, dim, period, deseasonalize, Era.chosen(x, stacked, dim, period)
+    )
 
     # Set the method up.
     fitting: Fitting
@@ -212,7 +219,9 @@ def _described(
     """Add what later calls need to know of a fit: the forcing that it saw, and its settings."""
     forcing, history = problem.forcing, record.reader.history(problem.components)
     model = model.assign({HISTORY: history.variable, HISTORY_YEAR: history[HISTORY_YEAR].variable})
-    settings = dict(fitting.settings(forcing))
+    settings = dict(fitting.settings(forcing)) | record.era.settings
+    if record.era.idealised:
+        settings["from_control"] = record.era.is_from_control(record.x)
     if pool is not None:
         settings["pool"] = pool
     if isinstance(forcing, xr.DataArray) and COMPONENT not in forcing.dims:

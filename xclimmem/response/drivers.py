@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain
 
 import numpy as np
@@ -14,7 +15,8 @@ from xclimmem.core.units import FORCING
 from xclimmem.forcing import reading as forcings
 from xclimmem.forcing.parts import terms_of
 from xclimmem.forcing.reading import COMPONENT, STEP, Forcing
-from xclimmem.response.annual import ORIGIN, last_year, years_to
+from xclimmem.response.annual import last_year, years_to
+from xclimmem.response.era import ORIGIN, Era
 from xclimmem.response.prior.terms import ERRORS
 
 YEAR, HISTORY, HISTORY_YEAR = "model_year", "forcing_history", "history_year"
@@ -43,7 +45,7 @@ class Reader:
 
     def on_years(self, components: xr.DataArray) -> xr.DataArray:
         """As (…, component, model_year), held level in the last years if it stops before them."""
-        years = years_to(last_year(self.grid), self.grid.dim)
+        years = years_to(last_year(self.grid), self.grid.dim, self._era.origin)
         annual = self._on(components, years, self._n_years).rename({STEP: YEAR}).drop_vars(YEAR)
         held = annual.variable[{YEAR: np.arange(years.size).clip(max=self._n_years - 1)}]
         return annual.copy(data=annual.variable.fillna(held).data)
@@ -60,7 +62,7 @@ class Reader:
         rows = [
             self.on_years(found[name].expand_dims(COMPONENT)).variable
             if name in own and name in found
-            else _typical(typical.sel(typical_part=[name]), given.sizes[YEAR])
+            else _typical(typical.sel(typical_part=[name]), given.sizes[YEAR], self._era)
             for name in ERRORS
         ]
         rows.insert(0, given.variable)
@@ -71,9 +73,10 @@ class Reader:
 
     def history(self, components: xr.DataArray) -> xr.DataArray:
         """The annual forcing of the needed years, as far as scenarios share it."""
-        n = min(self._n_years, forcings.LAST_SHARED_YEAR + 1 - ORIGIN)
-        annual = self._on(components, years_to(ORIGIN + n - 1, self.grid.dim), n)
-        years = xr.Variable(HISTORY_YEAR, ORIGIN + np.arange(n), describe("year"))
+        origin = self._era.origin
+        n = min(self._n_years, forcings.LAST_SHARED_YEAR + 1 - min(origin, ORIGIN))
+        annual = self._on(components, years_to(origin + n - 1, self.grid.dim, origin), n)
+        years = xr.Variable(HISTORY_YEAR, origin + np.arange(n), describe("year"))
         annual = annual.rename({STEP: HISTORY_YEAR}).assign_coords({HISTORY_YEAR: years})
         return annual.drop_attrs(deep=False).assign_attrs(describe("forcing of the fit", FORCING))
 
@@ -86,16 +89,29 @@ class Reader:
         years = np.intersect1d(seen[HISTORY_YEAR], given[HISTORY_YEAR])
         both = (history.sel({HISTORY_YEAR: years}) for history in (seen, given))
         outputs = {"checked": Output(dtype=np.int32)}
-        return apply(_compare, *both, core=(COMPONENT, HISTORY_YEAR), outputs=outputs).checked
+        compare = partial(_compare, origin=self._era.origin)
+        return apply(compare, *both, core=(COMPONENT, HISTORY_YEAR), outputs=outputs).checked
+
+    @property
+    def _era(self) -> Era:
+        return Era.of(self.grid)
 
     @property
     def _n_years(self) -> int:
-        """The number of whole years from 1850 to the end of the last needed step."""
-        return int(self.grid.decimal[self.needed - 1] + 0.501 / self.grid.per_year) - ORIGIN
+        """The number of whole years from the origin to the end of the last needed step."""
+        return (
+            int(self.grid.decimal[self.needed - 1] + 0.501 / self.grid.per_year) - self._era.origin
+        )
 
     def _on(self, components: xr.DataArray, grid: TimeAxis, needed: int) -> xr.DataArray:
         matched = forcings.matched(components, self.like, grid.dim)
-        return forcings.on_grid(matched, grid, needed=needed, purpose=self.purpose, fix=self.fix)
+        read = partial(forcings.on_grid, matched, purpose=self.purpose, fix=self.fix)
+        if not self._era.idealised:
+            return read(grid, needed=needed)
+        n_control = grid.window(self._era.baseline).stop
+        run = read(grid.spanning((self._era.start, grid.span[1])), needed=needed - n_control)
+        whole = run.drop_vars(STEP).pad({STEP: (n_control, 0)}, constant_values=0)
+        return whole.assign_coords({STEP: np.arange(grid.size)})
 
 
 def held_errors(forcing: Forcing) -> dict[str, list[str]]:
@@ -114,18 +130,18 @@ def error_parts(forcing: Forcing) -> dict[str, xr.DataArray]:
     }
 
 
-def _typical(path: xr.DataArray, n_years: int) -> xr.Variable:
-    knots, years = path.typical_year.values, ORIGIN + np.arange(n_years)
+def _typical(path: xr.DataArray, n_years: int, era: Era) -> xr.Variable:
+    knots, years = path.typical_year.values, era.origin + np.arange(n_years)
     hats = np.array([np.interp(years, knots, knots == knot) for knot in knots])
     dense = xr.dot(path, xr.DataArray(hats, dims=("typical_year", YEAR)), dim="typical_year")
     return dense.rename(typical_part=COMPONENT).variable
 
 
-def _compare(seen: np.ndarray, given: np.ndarray) -> dict[str, np.ndarray]:
+def _compare(seen: np.ndarray, given: np.ndarray, *, origin: int) -> dict[str, np.ndarray]:
     difference = np.nan_to_num(given - seen)
     running = abs(np.lib.stride_tricks.sliding_window_view(difference, _SPAN, -1).mean(axis=-1))
     if running.max() > _TOLERANCE:
-        year = ORIGIN + _SPAN // 2 + running.max(axis=(0, 1)).argmax()
+        year = origin + _SPAN // 2 + running.max(axis=(0, 1)).argmax()
         raise ValueError(
             f"the fit saw another history of forcing: this one differs by {running.max():.2f} "
             f"W m-2 around {year}.\nFit on this forcing, or join its future to the fit's history "

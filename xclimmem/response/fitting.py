@@ -12,15 +12,17 @@ from xclimmem.core.options import option
 from xclimmem.core.series import Deseasonalize
 from xclimmem.core.time.axis import Period, TimeAxis, as_period, select_years
 from xclimmem.forcing.reading import COMPONENT, Forcing
-from xclimmem.prepare.anomalies import PREINDUSTRIAL
-from xclimmem.response.annual import ORIGIN
 from xclimmem.response.drivers import Reader
+from xclimmem.response.era import Era
 from xclimmem.response.kernels.base import Response
 from xclimmem.response.model import sensitivity_attrs
 
-LEAST_YEARS = 10
 # The outputs that run along time, which are nearly all of a fit's size.
 SERIES = ("direct_response", "residual", "warming")
+_EARLIER = (
+    '\nPass a forcing on the record\'s own years, such as xm.open_data("paleo_forcing"), or for '
+    '1pctCO2 and abrupt-4xCO2 from the year 1, xm.open_data("cmip6_idealised").forcing.'
+)
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,7 @@ class Record:
     axis: TimeAxis
     period: Period
     deseasonalize: Deseasonalize
+    era: Era
 
     @classmethod
     def of(
@@ -41,29 +44,34 @@ class Record:
         deseasonalize: Deseasonalize,
         *,
         fitting: "Fitting",
+        era: Era,
     ) -> Self:
-        """Cut ``x`` to the years from 1850 that the fitting uses, which must be enough."""
+        """Cut ``x`` to the years of its era that the fitting uses, which must be enough."""
         axis = TimeAxis.of(x, dim)
         first, last = axis.span if period is None else as_period(period, "period")
-        fitted = max(first, axis.span[0], ORIGIN), min(last, axis.span[1])
+        fitted = max(first, axis.span[0], era.start), min(last, axis.span[1])
         window, least = axis.window(fitted), fitting.least_steps(axis)
         if window.stop - window.start < least:
             raise ValueError(
-                f"a fit takes at least {least} {axis.step} steps from {ORIGIN} on, but the record "
-                f"runs from {axis.span[0]} to {axis.span[1]}"
+                f"a fit takes at least {least} {axis.step} steps from {era.start} on, but the "
+                f"record runs from {axis.span[0]} to {axis.span[1]}"
                 + (f" and the period from {first} to {last}." if period else ".")
-                + "\nUse a longer record, or another period."
+                + (
+                    _EARLIER
+                    if axis.span[1] < era.start
+                    else "\nUse a longer record, or another period."
+                )
             )
-        x = select_years(x, (ORIGIN, axis.span[1]) if fitting.at_rest else fitted, dim)
-        return cls(x, TimeAxis.of(x, dim), fitted, deseasonalize)
+        x = select_years(x, (era.start, axis.span[1]) if fitting.at_rest else fitted, dim)
+        return cls(x, TimeAxis.of(x, dim), fitted, deseasonalize, era)
 
     @property
     def reader(self) -> Reader:
-        """Reads a forcing for these series, on a grid from 1850."""
+        """Reads a forcing for these series, on the grid of their era."""
         axis, period = self.axis, self.period
-        grid = axis.spanning((ORIGIN, max(axis.span[1], PREINDUSTRIAL[1])))
+        grid = self.era.grid(axis, max(axis.span[1], self.era.least_end))
         used = min(grid.window(period).stop, axis.first - grid.first + axis.size)
-        needed = max(used, grid.window(PREINDUSTRIAL).stop)
+        needed = max(used, grid.window(self.era.baseline).stop)
         return Reader(self.x, grid, needed, "the fit", lambda y: option("period", (period[0], y)))
 
     @property
@@ -83,9 +91,7 @@ class Record:
             "offset": Output(difference("offset of the direct response", x)),
             "direct_response": Output(difference("direct response", x), time),
             "residual": Output(difference("unforced part of the direct response", x), time),
-            "warming": Output(
-                difference("record above 1850–1900", x, baseline=PREINDUSTRIAL), time
-            ),
+            "warming": Output(self.era.above("record", x), time),
         }
 
 
@@ -98,7 +104,7 @@ class Fitting(Protocol):
 
     @property
     def at_rest(self) -> bool:
-        """Whether the whole record is seen, as an anomaly that starts from rest in 1850."""
+        """Whether the whole record is seen, as an anomaly that starts from rest."""
 
     def least_steps(self, axis: TimeAxis) -> int:
         """The fewest values that it fits."""

@@ -5,6 +5,7 @@ import xarray as xr
 
 from xclimmem.core.time.axis import TimeAxis
 from xclimmem.forcing.reading import COMPONENT
+from xclimmem.response.era import Era
 from xclimmem.response.model import basis_of, by_component, component_names, has_prior, kind_of
 from xclimmem.response.posterior import Coefficients, FromTerms
 from xclimmem.response.prior.priors import OTHER_TERM, TERM
@@ -20,7 +21,7 @@ def form_of(
     kind, names = kind_of(model), component_names(model)
     shape = tuple(model[name] for name in kind.parameters)
     if has_prior(model):
-        basis = basis_of(model, names or ["forcing"])
+        basis = basis_of(model, names or ["forcing"], Era.of(model))
         return FromTerms(basis, grid), Coefficients(shape, model.coefficient, model.covariance)
     slope = by_component(model.sensitivity)
     n = slope.sizes[COMPONENT]

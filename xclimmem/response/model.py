@@ -15,8 +15,8 @@ from xclimmem.core.options import option
 from xclimmem.core.status import STATUS, Flag, flag_where
 from xclimmem.core.time.axis import TimeAxis
 from xclimmem.forcing.reading import COMPONENT
-from xclimmem.prepare.anomalies import PREINDUSTRIAL
 from xclimmem.response.annual import first_months
+from xclimmem.response.era import INSTRUMENTAL, Era
 from xclimmem.response.kernels import kernel_named
 from xclimmem.response.kernels.base import Response
 from xclimmem.response.migration import migrated
@@ -34,7 +34,7 @@ SETUP = "setup"
 # In K, or K m2 W-1, in a month. Only a marker of missing values is this large.
 _LARGEST = 90
 _MADE_BY = "x.fism.fit(forcing) or xm.response_model(...)"
-_SETUP_ATTRS = ("kernel", "step", "fitting", "preset", "own_errors")
+_SETUP_ATTRS = ("kernel", "step", "fitting", "preset", "own_errors", "origin", "from_control")
 
 
 def response_model(
@@ -176,9 +176,10 @@ def own_errors(model: xr.Dataset) -> list[str]:
     return [name for name in model.attrs.get("own_errors", "").split() if name != "none"]
 
 
-def basis_of(model: xr.Dataset, components: Sequence[str]) -> Basis:
+def basis_of(model: xr.Dataset, components: Sequence[str], era: Era = INSTRUMENTAL) -> Basis:
     """The terms of a prior or of its posterior, driven by these components."""
-    return Basis(tuple(map(Term.parse, model[TERM].values)), kind_of(model), tuple(components))
+    terms = tuple(map(Term.parse, model[TERM].values))
+    return Basis(terms, kind_of(model), tuple(components), era)
 
 
 def time_of(model: xr.Dataset) -> tuple[xr.Dataset, TimeAxis]:
@@ -217,11 +218,10 @@ def by_component(variable: xr.DataArray) -> xr.DataArray:
 
 
 def warming_output(long_name: str, model: xr.Dataset, *dims: str, above: bool = False) -> Output:
-    """A result in the units of the model's record, which may be ``above`` 1850–1900."""
+    """A result in the units of the model's record, which may be ``above`` its baseline."""
     if not above:
         return Output(difference(long_name, model.offset), dims)
-    attrs = difference(f"{long_name} above 1850–1900", model.offset, baseline=PREINDUSTRIAL)
-    return Output(attrs, dims)
+    return Output(Era.of(model).above(long_name, model.offset), dims)
 
 
 def _setup(model: xr.Dataset) -> str:

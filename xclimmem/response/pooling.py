@@ -16,9 +16,11 @@ def pooled(
         others = [d for d in record.x.dims if d != record.axis.dim]
         raise ValueError(f"pool must name one of the dimensions {others}, not {dim!r}.")
     members = fitting(record, forcing, components)
-    # Each member is first put above 1850-1900, so their baselines and their years may differ.
+    # Each member is first put above the fit's baseline, so their own, and their years, may differ.
     mean = _mean(members.warming, dim).assign_attrs(members.warming.attrs)
-    mean_record = Record.of(mean, record.axis.dim, record.period, False, fitting=fitting)
+    mean_record = Record.of(
+        mean, record.axis.dim, record.period, False, fitting=fitting, era=record.era
+    )
     model = fitting(mean_record, forcing, components)
     # The members' sensitivities can be compared only under one kernel, that of their mean.
     if (held := fitting.holding(model)) is not fitting:

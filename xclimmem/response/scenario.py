@@ -1,4 +1,4 @@
-"""A response model paired with the forcing that drives it, on one grid of steps from 1850."""
+"""A response model paired with the forcing that drives it, on one grid of steps."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -13,13 +13,12 @@ from xclimmem.core.labels import match
 from xclimmem.core.lazy.apply import Coords, Input, Output, apply
 from xclimmem.core.options import option
 from xclimmem.core.status import FATAL, STATUS, Flag, flag_where
-from xclimmem.core.time.axis import Period, TimeAxis, as_period
+from xclimmem.core.time.axis import Period, TimeAxis, along, as_period
 from xclimmem.forcing import reading as forcings
 from xclimmem.forcing.reading import COMPONENT, STEP, Forcing
-from xclimmem.forcing.steps import LAST_YEAR
-from xclimmem.prepare.anomalies import PREINDUSTRIAL
-from xclimmem.response.annual import ORIGIN
+from xclimmem.forcing.steps import LAST_YEAR, positions
 from xclimmem.response.drivers import HISTORY, YEAR, Reader
+from xclimmem.response.era import Era
 from xclimmem.response.forms import CORE, form_of
 from xclimmem.response.model import (
     by_component,
@@ -34,6 +33,7 @@ from xclimmem.response.model import (
 from xclimmem.response.posterior import Posterior
 from xclimmem.response.prior.terms import ERRORS
 
+END = 2100
 # The drivers may be more than the model's components, so they need a dimension of their own.
 _DRIVER = "driver"
 
@@ -51,22 +51,27 @@ class Scenario:
     def of(cls, model: xr.Dataset, forcing: Forcing, end: int) -> Self:
         """Check the model and ``end``, and pair the scenario labels of model and forcing."""
         model = require_model(model)
-        if not isinstance(end, Real) or end % 1 or not PREINDUSTRIAL[1] <= end <= LAST_YEAR:
+        era = Era.of(model)
+        if not isinstance(end, Real) or end % 1 or not era.least_end <= end <= LAST_YEAR:
             raise ValueError(
-                f"end must be a year from {PREINDUSTRIAL[1]} to {LAST_YEAR}, not {end!r}."
+                f"end must be a year from {era.least_end} to {LAST_YEAR}, not {end!r}."
             )
         components = forcings.components_of(forcing, component_names(model))
-        return cls(
-            _labelled_as(model, components), forcing, time_of(model)[1].spanning((ORIGIN, int(end)))
-        )
+        return cls(_labelled_as(model, components), forcing, era.grid(time_of(model)[1], int(end)))
 
     @classmethod
     def over(cls, model: xr.Dataset, forcing: Forcing, period: Period) -> Self:
         """The same, as far as a period needs it."""
         first, last = as_period(period, "period")
-        if first < ORIGIN or last > LAST_YEAR:
-            raise ValueError(f"period must lie within {ORIGIN}–{LAST_YEAR}, unlike {period!r}.")
-        return cls.of(model, forcing, max(last, PREINDUSTRIAL[1]))
+        era = Era.of(require_model(model))
+        if first < era.origin or last > LAST_YEAR:
+            raise ValueError(f"period must lie within {era.origin}–{LAST_YEAR}, unlike {period!r}.")
+        return cls.of(model, forcing, max(last, era.least_end))
+
+    @property
+    def era(self) -> Era:
+        """Where the grid starts, and what warming is measured from."""
+        return Era.of(self.grid)
 
     @cached_property
     def time(self) -> xr.Coordinates:
@@ -180,6 +185,17 @@ class Scenario:
         if HISTORY not in self.model:
             return None
         return self._reader.check_history(by_component(self.model[HISTORY]), self._components)
+
+
+def usual_end(model: xr.Dataset, forcing: Forcing) -> int:
+    """2100, or the forcing's last year if that is earlier or the years are an experiment's own."""
+    dim = time_of(model)[1].dim
+    given = along(forcings.components_of(forcing, component_names(model)), dim)
+    if dim not in given.dims:
+        return END
+    times, half_step = positions(given, dim)
+    last = int(times.max() + half_step + 1e-3) - 1
+    return last if Era.of(model).idealised else min(END, last)
 
 
 def _along_driver(forcing: xr.DataArray) -> xr.DataArray:

@@ -86,19 +86,20 @@ def regress(
     level: np.ndarray,
     window: slice,
     anchored: np.ndarray,
+    level_is_known: bool = False,
 ) -> Regression:
     """Fit ``record`` (series, time) on ``forcing`` (series, component, time).
 
-    The forcing starts in 1850, is measured from its `levels`, and ends with the record. The record
-    is NaN where it has no value, and is fitted within its ``window``. Its level is unknown and
-    fitted. So is the memory of earlier noise that it carries into its first step; see `with_ridge`.
-    ``anchored`` series are taken instead as anomalies that start from rest, and their offset is
-    fitted.
+    The forcing starts with the baseline, is measured from its `levels`, and ends with the record.
+    The record is NaN where it has no value, and is fitted within its ``window``. Its level is
+    fitted, unless it is known. So is the memory of earlier noise that it carries into its first
+    step; see `with_ridge`. ``anchored`` series are taken instead as anomalies that start from rest,
+    and their offset is fitted.
     """
     n = forcing.shape[1]
     level = np.where(anchored[:, None], 0, level)
     columns = _whitened(kernel, record, forcing, level)
-    columns[n, anchored] = 0  # their level is known
+    columns[n, anchored | level_is_known] = 0
     products = cross_products.with_each_other(columns, window)
     gram = products[:, :-1, :-1]
     inverse = pseudo_inverse(with_ridge(gram, np.where(anchored, 0, kernel.memory_steps)))

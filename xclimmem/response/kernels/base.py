@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
 import numpy as np
 
 from xclimmem.core.time.axis import TimeAxis
-from xclimmem.prepare.anomalies import PREINDUSTRIAL
+from xclimmem.response.era import Era
 
 if TYPE_CHECKING:
     from xclimmem.numerics.fractional import Filter
@@ -23,7 +23,7 @@ class Parameter(NamedTuple):
 
 @dataclass(frozen=True)
 class Response(ABC):
-    """One kernel, with the ``values`` (series, parameter) of a tile, on a grid from 1850."""
+    """One kernel, with the ``values`` (series, parameter) of a tile, on a model's grid."""
 
     name: ClassVar[str]
     paper: ClassVar[str] = "yuan2022"
@@ -55,15 +55,15 @@ class Response(ABC):
 
     @property
     def n_baseline(self) -> int:
-        """The number of steps in 1850–1900."""
-        return self.grid.window(PREINDUSTRIAL).stop
+        """The number of steps in the baseline."""
+        return self.grid.window(Era.of(self.grid).baseline).stop
 
     def respond(self, direct: np.ndarray) -> np.ndarray:
         """The series that a direct response causes."""
         return self.filter.integrate(direct)
 
     def warming(self, direct: np.ndarray) -> np.ndarray:
-        """The same, above its own mean of 1850–1900."""
+        """The same, above its own mean in the baseline."""
         total = self.respond(direct)
         total -= total[:, : self.n_baseline].mean(axis=1, keepdims=True)
         return total

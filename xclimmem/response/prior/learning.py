@@ -20,9 +20,10 @@ from xclimmem.forcing.reading import COMPONENT, Forcing
 from xclimmem.numerics.sharing import distinct
 from xclimmem.prepare.anomalies import PREINDUSTRIAL
 from xclimmem.prepare.means import annual_mean
-from xclimmem.response.annual import ORIGIN, years_to
+from xclimmem.response.annual import years_to
 from xclimmem.response.calibration import chosen_components
 from xclimmem.response.drivers import YEAR, Reader, error_parts
+from xclimmem.response.era import ORIGIN
 from xclimmem.response.kernels import kernel_named
 from xclimmem.response.model import PER_FORCING, names_in, papers, shape_of
 from xclimmem.response.prior import learning_runs, priors

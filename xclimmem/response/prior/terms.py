@@ -8,19 +8,18 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from xclimmem.core.time.axis import TimeAxis
+from xclimmem.forcing.idealised import DOUBLING, ramp
 from xclimmem.forcing.parts import agents
 from xclimmem.numerics.sharing import cached
-from xclimmem.prepare.anomalies import PREINDUSTRIAL
-from xclimmem.response.annual import ORIGIN, first_months
+from xclimmem.response.annual import first_months
+from xclimmem.response.era import INSTRUMENTAL, N_BASELINE, ORIGIN, Era
 from xclimmem.response.kernels.base import Response
 
 # These parts lie within the anthropogenic one. Their own terms carry only their error.
 ERRORS = ("aerosol", "other")
 PARTS = ("anthropogenic", "natural", *ERRORS, "idealised")
-DOUBLING = 3.93  # W m-2 for twice the CO2, from IPCC AR6
 TCR_YEARS = (61, 80)
 
-_N_BASELINE = PREINDUSTRIAL[1] + 1 - ORIGIN
 _LARGE_FORCING = 8.0  # W m-2, at which a squared term is as large as a plain one
 _LABEL = re.compile(rf"({'|'.join(PARTS)})( squared)?(?: over ([\d.]+) years)?(?: in (\d+))?")
 
@@ -66,14 +65,9 @@ def is_natural(component: str) -> bool:
     return agents(component) <= agents("natural")
 
 
-def ramp(years: np.ndarray) -> np.ndarray:
-    """The forcing after so many years of a 1% a year rise in CO₂."""
-    return DOUBLING * np.log2(1.01) * years
-
-
 @dataclass(frozen=True)
 class Basis:
-    """Turns annual forcing from 1850 into the terms' warming.
+    """Turns annual forcing from the era's origin into the terms' warming.
 
     The forcing's rows are the ``components``, and then the parts in `ERRORS`. ``shape`` holds the
     values of the kernel's parameters.
@@ -82,11 +76,12 @@ class Basis:
     terms: tuple[Term, ...]
     kind: type[Response]
     components: tuple[str, ...]
+    era: Era = INSTRUMENTAL
 
     def columns(
         self, forcing: np.ndarray, shape: np.ndarray, part: np.ndarray | None = None
     ) -> np.ndarray:
-        """Each term's warming above 1850–1900, as (term, year).
+        """Each term's warming above the baseline, as (term, year).
 
         For a ``part`` of the forcing, it is that part's share. The shares add up.
         """
@@ -101,10 +96,12 @@ class Basis:
         return self._idealised_drives(np.array([DOUBLING]), part)[:, 0]
 
     def _parts(self, forcing: np.ndarray) -> dict[str, np.ndarray]:
-        forcing = forcing - forcing[:, :_N_BASELINE].mean(axis=1, keepdims=True)
+        forcing = forcing - forcing[:, :N_BASELINE].mean(axis=1, keepdims=True)
         given, natural = forcing[: -len(ERRORS)], np.array([*map(is_natural, self.components)])
-        rows = (given[~natural].sum(axis=0), given[natural].sum(axis=0), *forcing[-len(ERRORS) :])
-        return dict(zip(PARTS, (*rows, np.zeros(forcing.shape[1])), strict=True))
+        human, idealised = given[~natural].sum(axis=0), self.era.idealised
+        errors = forcing[-len(ERRORS) :] * (not idealised)  # an experiment has no aerosol or ozone
+        rows = (human, given[natural].sum(axis=0), *errors, human * idealised)
+        return dict(zip(PARTS, rows, strict=True))
 
     def _idealised_drives(self, forcing: np.ndarray, part: str) -> np.ndarray:
         """The drive of an experiment that has no date, and so comes after every dated term."""
@@ -156,9 +153,10 @@ def _annual_weights(
 
 @cached(64)
 def _columns(basis: Basis, forcing: np.ndarray, shape: np.ndarray, part: np.ndarray) -> np.ndarray:
-    years = ORIGIN + np.arange(forcing.shape[1])
+    # An idealised experiment has no date, as in `Basis._idealised_drives`.
+    years = (np.inf if basis.era.idealised else basis.era.origin) + np.arange(forcing.shape[1])
     columns = basis._respond(basis._drives(basis._parts(forcing), basis._parts(part), years), shape)
-    return columns - columns[:, :_N_BASELINE].mean(axis=1, keepdims=True)
+    return columns - columns[:, :N_BASELINE].mean(axis=1, keepdims=True)
 
 
 @cached(16)

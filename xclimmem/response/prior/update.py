@@ -17,10 +17,11 @@ from xclimmem.forcing.reading import COMPONENT, Forcing
 from xclimmem.numerics.bayes.mixture import Updater
 from xclimmem.numerics.noise.processes import ArSum
 from xclimmem.numerics.sharing import cached, distinct, unbroadcast
-from xclimmem.prepare.anomalies import PREINDUSTRIAL, baseline_mean, valid_mean
-from xclimmem.response.annual import ORIGIN, annual_means, to_steps
+from xclimmem.prepare.anomalies import baseline_mean
+from xclimmem.response.annual import annual_means, to_steps
 from xclimmem.response.drivers import YEAR, held_errors
-from xclimmem.response.fitting import LEAST_YEARS, SERIES, Record
+from xclimmem.response.era import LEAST_YEARS, N_BASELINE
+from xclimmem.response.fitting import SERIES, Record
 from xclimmem.response.kernels import kernel_named
 from xclimmem.response.kernels.base import Response
 from xclimmem.response.model import basis_of, component_labels, names_in, shape_of
@@ -83,12 +84,13 @@ class Updating:
         shape = shape_of(self.kind, {name: prior[name] for name in self.kind.parameters}, x)
         outputs = record.outputs | _outputs(cf_units(x.attrs.get("units")) in TEMPERATURES)
         setting = _Setting(
-            basis_of(prior, names_in(components)),
+            basis_of(prior, names_in(components), record.era),
             tuple(map(float, shape.values())),
             tuple(prior.noise_timescale.values.tolist()),
             tuple(prior.noise_variance.values.tolist()),
             axis,
             reader.grid,
+            record.era.is_from_control(x),
         )
         update = _Update(setting, prior.covariance.values, self.least_steps(axis), tuple(outputs))
         without_series = replace(
@@ -179,6 +181,7 @@ class _Setting(NamedTuple):
     noise_variance: tuple[float, ...]
     axis: TimeAxis
     grid: TimeAxis
+    from_control: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -229,6 +232,8 @@ class _Update:
         """Fit series that share their forcing and their prior. ``values`` is overwritten."""
         setting, shape = self.setting, np.array(self.setting.shape)
         design, updater = _design(setting, given.forcing), _updater(setting, self.local, *given)
+        if setting.from_control:
+            means = np.pad(means, ((0, 0), (1, 0)))  # the control run's mean, which is zero
         mean, covariance, factor, weight, log_bayes_factor = updater(means)
         line, tcr = mean @ design.line, setting.basis.transient(shape)
         # The sensitivities and TCR are sums zᵀθ of the coefficients, with the variance zᵀVz.
@@ -258,13 +263,14 @@ class _Update:
     def _series(
         self, values: np.ndarray, mean: np.ndarray, design: _Design
     ) -> dict[str, np.ndarray]:
-        basis, shape, *_, axis, grid = self.setting
+        basis, shape, *_, axis, grid, from_control = self.setting
         fitted = mean[:, design.active] @ design.forced
-        # A record that misses 1850-1900 takes its level from the fit.
-        level, has_baseline = baseline_mean(values, axis, PREINDUSTRIAL)
+        # A record that misses the baseline takes its level from the fit.
+        level, has_baseline = baseline_mean(values, axis, basis.era.baseline)
         if not has_baseline.all():
-            level = np.where(has_baseline, level, valid_mean(values - fitted))
-        values -= level[:, None]
+            level = np.where(has_baseline, level, basis.era.level(values - fitted))
+        if not from_control:
+            values -= level[:, None]
         response = basis.kind(np.tile(shape, (len(values), 1)), grid)
         noise = np.subtract(values, fitted, out=fitted)  # in place, to spare memory
         residual = response.filter.invert(noise, out=noise)
@@ -275,7 +281,7 @@ class _Update:
 
 @cached(8)
 def _design(setting: _Setting, forcing: np.ndarray) -> _Design:
-    basis, shape, *_, axis, grid = setting
+    basis, shape, *_, axis, grid, _ = setting
     columns, steps = basis.columns(forcing, np.array(shape)), to_steps(grid)
     stop = axis.first - grid.first + axis.size
     on_record = slice(stop - axis.size, stop)
@@ -305,13 +311,19 @@ def _observation_model(
     setting: _Setting, n_years: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The matrix that takes years to the fitted means, and those means' noise and rivals."""
-    *_, timescales, variances, axis, grid = setting
+    *_, timescales, variances, axis, grid, from_control = setting
+    era = setting.basis.era
     if axis.per_year <= 1:
         observed = to_steps(grid)[axis.first - grid.first :][: axis.size].toarray()
     else:
-        observed = np.eye(n_years)[np.unique(axis.years) - ORIGIN]
+        observed = np.eye(n_years)[np.unique(axis.years) - era.origin]
     noise = ArSum(np.array([timescales]), np.array([variances])).covariance(np.arange(n_years))[0]
-    return observed, observed @ noise @ observed.T, _rival_curves(n_years) @ observed.T
+    if from_control:
+        control = np.arange(n_years) < N_BASELINE
+        observed = np.vstack([control / N_BASELINE, observed])
+    n_before = era.start - era.origin
+    rivals = np.pad(_rival_curves(n_years - n_before), ((0, 0), (n_before, 0)))
+    return observed, observed @ noise @ observed.T, rivals @ observed.T
 
 
 def _rival_curves(n_years: int) -> np.ndarray:

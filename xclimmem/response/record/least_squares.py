@@ -17,9 +17,10 @@ from xclimmem.core.time.axis import TimeAxis
 from xclimmem.forcing.parts import agents, is_published
 from xclimmem.forcing.reading import COMPONENT, STEP, Forcing
 from xclimmem.numerics.sharing import distinct, is_broadcast
-from xclimmem.prepare.anomalies import PREINDUSTRIAL, baseline_mean, valid_mean
+from xclimmem.prepare.anomalies import baseline_mean
 from xclimmem.response.decomposition import drop_after_long_gap
-from xclimmem.response.fitting import LEAST_YEARS, Record
+from xclimmem.response.era import INSTRUMENTAL, LEAST_YEARS, Era
+from xclimmem.response.fitting import Record
 from xclimmem.response.kernels.base import Response
 from xclimmem.response.model import component_labels, names_in, sensitivity_attrs, shape_of
 from xclimmem.response.parameters import GivenOrMeasured, Number
@@ -60,9 +61,10 @@ class LeastSquares:
         shape = shape_of(self.kind, self.given, x, axis.dim)
         measured = {n for n, p in self.kind.parameters.items() if p.default is None} - {*self.given}
         # The record must see one of these components rise. The paper's fit makes no such demand,
-        # and minor agents cannot meet it.
+        # and neither minor agents nor the centuries before industry can meet it.
+        must_rise = not self.at_rest and record.era == INSTRUMENTAL
         rising = [
-            not self.at_rest and (not is_published(name) or "co2" in agents(name))
+            must_rise and (not is_published(name) or "co2" in agents(name))
             for name in names_in(components)
         ]
         calibrate = _Calibration(
@@ -75,6 +77,7 @@ class LeastSquares:
             np.array(rising),
             self.at_rest,
             self.trends,
+            record.era.is_from_control(x),
         )
         change = sensitivity_attrs(x, axis.step.name, "change, with q, of the ")
         model = along_time(
@@ -144,6 +147,7 @@ class _Calibration:
     rising: np.ndarray
     at_rest: bool
     trends: TrendOnTrend | None
+    from_control: bool
 
     def __call__(self, batch: Batch, inputs: _Inputs[np.ndarray]) -> dict[str, np.ndarray]:
         forcing, given = inputs.forcing, self.kind(np.column_stack(inputs.shape), self.grid)
@@ -152,7 +156,7 @@ class _Calibration:
         lead = self.axis.first - self.grid.first
         on_record = slice(lead, lead + self.axis.size)
         record, has_baseline = batch.values, self._centre(batch, forcing[..., : on_record.stop])
-        # The paper takes the record as an anomaly at rest, which only one from 1850 can be.
+        # The paper takes the record as an anomaly at rest, which only one from the origin can be.
         early = on_record.start + batch.start < self.axis.per_year
         anchored = self.at_rest & has_baseline & early
 
@@ -160,7 +164,7 @@ class _Calibration:
             level = numerics.bayes.regression.levels(at.filter, forcing, at.n_baseline)
             so_far = forcing[..., : on_record.stop]
             return numerics.bayes.regression.regress(
-                at.filter, record, so_far, level, self.window, anchored
+                at.filter, record, so_far, level, self.window, anchored, self.from_control
             )
 
         best = regress(response)
@@ -185,11 +189,11 @@ class _Calibration:
                 inputs.keys,
             )
             status |= flags
-        if not has_baseline[batch.usable].all():
+        if not (self.from_control or has_baseline[batch.usable].all()):
             fitted = lines.direct_response(sensitivity, offset, forcing)
             fitted[np.isnan(fitted)] = 0
             misfit = (record - response.warming(fitted)[:, on_record])[:, self.window]
-            record -= np.where(has_baseline, 0, valid_mean(misfit))[:, None]
+            record -= np.where(has_baseline, 0, Era.of(self.grid).level(misfit))[:, None]
         direct = lines.direct_response(sensitivity, offset, forcing[..., on_record])
         direct += residual
         return {
@@ -211,7 +215,7 @@ class _Calibration:
         }
 
     def _centre(self, batch: Batch, forcing: np.ndarray) -> np.ndarray:
-        """Reject what cannot be fitted, centre the rest, and say which are on 1850–1900."""
+        """Reject what cannot be fitted, centre the rest, and say which hold the baseline."""
         batch.reject(drop_after_long_gap(batch.values, batch, self.axis), Flag.LONG_GAP)
         known = np.isfinite(batch.values)
         batch.reject(
@@ -219,8 +223,9 @@ class _Calibration:
         )
         if self.rising.any():
             batch.reject(self._rise(forcing, known) < _LEAST_RISE, Flag.UNINFORMED)
-        level, has_baseline = baseline_mean(batch.values, self.axis, PREINDUSTRIAL)
-        batch.values -= np.where(has_baseline, level, batch.mean)[:, None]
+        level, has_baseline = baseline_mean(batch.values, self.axis, Era.of(self.grid).baseline)
+        if not self.from_control:
+            batch.values -= np.where(has_baseline, level, batch.mean)[:, None]
         return has_baseline
 
     def _rise(self, forcing: np.ndarray, known: np.ndarray) -> np.ndarray:

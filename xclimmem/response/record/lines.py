@@ -9,11 +9,12 @@ import xarray as xr
 from xclimmem import numerics
 from xclimmem.core.metadata import describe
 from xclimmem.core.time.axis import TimeAxis
+from xclimmem.forcing.idealised import DOUBLING, ramp
 from xclimmem.numerics.sharing import distinct
-from xclimmem.response.annual import ORIGIN
+from xclimmem.response.era import ORIGIN
 from xclimmem.response.kernels.base import Response
 from xclimmem.response.posterior import Posterior
-from xclimmem.response.prior.terms import DOUBLING, TCR_YEARS, ramp
+from xclimmem.response.prior.terms import TCR_YEARS
 
 T = TypeVar("T")
 
@@ -56,7 +57,7 @@ def at_ends(response: Response, q_error: np.ndarray) -> list[Response]:
 class FromLine:
     """Builds the posterior of such a fit.
 
-    Its terms are the components, each from the level at which it causes no warming in 1850–1900;
+    Its terms are the components, each from the level at which it causes no warming in the baseline;
     what the offset adds to those levels; and the change that one standard error of q makes, with
     the sensitivities fitted anew.
     """

@@ -8,12 +8,12 @@ import xarray as xr
 
 from xclimmem.core.metadata import describe, difference, settings
 from xclimmem.core.series import Deseasonalize
-from xclimmem.core.time.axis import Period, along, as_period
-from xclimmem.forcing.components import COMPONENT, Forcing, components_of
-from xclimmem.forcing.steps import STEP, positions
+from xclimmem.core.time.axis import Period, as_period
+from xclimmem.forcing.components import COMPONENT, Forcing
+from xclimmem.forcing.steps import STEP
 from xclimmem.modes import emd as modes
 from xclimmem.response.decomposition import decompose, integrate
-from xclimmem.response.model import component_names, kind_of, papers, require_model, time_of
+from xclimmem.response.model import component_names, kind_of, papers, require_model
 from xclimmem.response.parameters import Number
 from xclimmem.response.results.causes import (
     CAUSE,
@@ -25,10 +25,9 @@ from xclimmem.response.results.causes import (
     with_natural_error,
 )
 from xclimmem.response.results.projection import normal_point
-from xclimmem.response.scenario import Scenario
+from xclimmem.response.scenario import Scenario, usual_end
 
-_END = 2100
-# These fits' offsets only undo the components' levels in 1850–1900, so they add no warming.
+# These fits' offsets only undo the components' levels in the baseline, so they add no warming.
 _NO_OFFSET = ("prior", "regression")
 _RATE_YEARS = 10
 
@@ -42,7 +41,7 @@ def attribute(
     parts: Parts | None = None,
     confidence: float = 0.9,
 ) -> xr.Dataset:
-    """Split the forced warming above 1850–1900 by the forcing that causes it, with ranges.
+    """Split the forced warming above the fit's baseline by the forcing that causes it, with ranges.
 
     Parameters
     ----------
@@ -83,7 +82,7 @@ def attribute(
     if period is not None:
         scenario, period = Scenario.over(model, forcing, period), as_period(period, "period")
     else:
-        scenario = Scenario.of(model, forcing, _last_year(model, forcing) if end is None else end)
+        scenario = Scenario.of(model, forcing, usual_end(model, forcing) if end is None else end)
     model, fitted = scenario.model, component_names(model) or ["forcing"]
     chosen = as_parts({} if parts is None else parts, fitted, forcing)
     split = {**usual_parts(fitted, forcing), **chosen}
@@ -117,17 +116,14 @@ def attribute(
     attributed[COMPONENT].attrs = describe("forcing component", None)
     options = {"time_dimension": scenario.grid.dim} if period is None else {"period": period}
     cite = papers(kind_of(model), model.attrs["fitting"])
-    attrs = settings(cite=cite, kernel=model.attrs["kernel"], confidence=confidence, **options)
+    attrs = settings(
+        cite=cite,
+        kernel=model.attrs["kernel"],
+        confidence=confidence,
+        **options,
+        **scenario.era.settings,
+    )
     return attributed.assign_attrs(attrs)
-
-
-def _last_year(model: xr.Dataset, forcing: Forcing) -> int:
-    dim = time_of(model)[1].dim
-    given = along(components_of(forcing, component_names(model)), dim)
-    if dim not in given.dims:
-        return _END
-    times, half_step = positions(given, dim)
-    return min(_END, int(times.max() + half_step + 1e-3) - 1)
 
 
 def _slope_weights(scenario: Scenario, period: Period) -> xr.DataArray:

@@ -8,7 +8,6 @@ import xarray as xr
 
 from xclimmem.forcing.components import COMPONENT, Forcing, components_of
 from xclimmem.forcing.parts import ENDS, agents, is_published, terms_of
-from xclimmem.prepare.anomalies import PREINDUSTRIAL
 from xclimmem.response.annual import last_year
 from xclimmem.response.model import component_names, has_prior, own_errors
 from xclimmem.response.prior.terms import is_natural
@@ -125,8 +124,10 @@ def causes(scenario: Scenario, parts: Parts) -> xr.DataArray:
         if component in parts:
             shares[f"other {component}"] = rest
     if affected := with_natural_error(fitted, parts):
-        years = np.arange(PREINDUSTRIAL[0], last_year(scenario.grid) + 2)
-        step = xr.DataArray(NATURAL_ERROR * (years > PREINDUSTRIAL[1]), {scenario.grid.dim: years})
+        years = np.arange(scenario.era.origin, last_year(scenario.grid) + 2)
+        step = xr.DataArray(
+            NATURAL_ERROR * (years > scenario.era.baseline[1]), {scenario.grid.dim: years}
+        )
         natural_error = scenario.on_grid(components_of(step, None)).variable[{COMPONENT: 0}]
         shares[NATURAL_ERROR_CAUSE] = natural_error * (rows == affected[0])
     sizes = {dim: size for one in shares.values() for dim, size in one.sizes.items()}

@@ -11,11 +11,11 @@ from xclimmem.core.lazy.apply import Output, apply
 from xclimmem.core.metadata import describe, settings
 from xclimmem.core.references import cited
 from xclimmem.core.series import Batch, along_time
-from xclimmem.core.time.axis import TimeAxis, along, select_years
+from xclimmem.core.time.axis import Period, TimeAxis, along, select_years
 from xclimmem.core.units import FORCING, cf_units, convert_temperature, without_fahrenheit
-from xclimmem.prepare.anomalies import PREINDUSTRIAL, subtract_baseline
-from xclimmem.response.annual import ORIGIN
+from xclimmem.prepare.anomalies import covers, subtract_baseline
 from xclimmem.response.decomposition import drop_after_long_gap
+from xclimmem.response.era import Era
 from xclimmem.response.kernels.base import Response
 from xclimmem.response.model import kind_of, require_model, time_of
 from xclimmem.response.results.projection import normal_point
@@ -36,8 +36,8 @@ def infer_forcing(
     Parameters
     ----------
     x
-        In the step and the units of the model's record. It must hold 20 years of 1850–1900,
-        which set its level.
+        In the step and the units of the model's record. It must hold 20 years of the model's
+        baseline, which set its level, or else be measured from its control run.
     component
         The sensitivity to divide by, with the default of `tcr`. The result is the total forcing,
         as so much of this component.
@@ -45,7 +45,7 @@ def infer_forcing(
     Returns
     -------
     DataArray
-        In W m-2, from 1850 on.
+        In W m-2, from the start of the model's forcing on.
 
     Examples
     --------
@@ -66,19 +66,26 @@ def infer_forcing(
             f"the model is {model.attrs['step']} and the series is {axis.step}, but a sensitivity "
             f"belongs to its time step.\nFit a model to {axis.step} data."
         )
-    if axis.span[0] > PREINDUSTRIAL[1] - 19 or axis.span[1] < ORIGIN + 19:
+    era = Era.of(model)
+    baseline = None if era.is_from_control(x) else era.baseline
+    if baseline and not covers(axis, baseline):
         raise ValueError(
             f"the series runs from {axis.span[0]} to {axis.span[1]}, so its warming above "
-            "1850–1900 is unknown.\nPass one that holds at least 20 years of that period."
+            f"{era.words} is unknown.\nPass one that holds at least 20 years of that period"
+            + (
+                ', or subtract its mean and set attrs["baseline"] = "control".'
+                if era.idealised
+                else "."
+            )
         )
-    x = select_years(x, (ORIGIN, axis.span[1]), dim)
+    x = select_years(x, (era.origin, axis.span[1]), dim)
     axis = TimeAxis.of(x, dim)
     kind = kind_of(model)
     parameters = match(model[["sensitivity", "offset", *kind.parameters]], x, "the model")
     deseasonalize = model.attrs.get("deseasonalize", "true")
     attrs = describe("inferred radiative forcing", FORCING, references=cited([kind.paper]))
     return along_time(
-        partial(_infer, kind=kind, axis=axis),
+        partial(_infer, kind=kind, axis=axis, baseline=baseline),
         x,
         parameters.sensitivity,
         parameters.offset,
@@ -156,8 +163,9 @@ def _infer(
     *,
     kind: type[Response],
     axis: TimeAxis,
+    baseline: Period | None,
 ) -> dict[str, np.ndarray]:
-    subtract_baseline(batch, axis, PREINDUSTRIAL)
+    subtract_baseline(batch, axis, baseline)
     direct = kind(np.column_stack(shape), axis).filter.invert(batch.values)
     drop_after_long_gap(direct, batch, axis)
     return {"forcing": (direct - offset[:, None]) / sensitivity[:, None]}

@@ -15,7 +15,8 @@ from xclimmem.core.time.axis import TimeAxis, along
 from xclimmem.forcing.components import Forcing, components_of
 from xclimmem.forcing.extension import extend_forcing
 from xclimmem.forcing.steps import STEP, positions
-from xclimmem.prepare.anomalies import PREINDUSTRIAL, baseline_mean
+from xclimmem.prepare.anomalies import baseline_mean
+from xclimmem.response.era import Era
 from xclimmem.response.model import require_model, time_of, warming_output
 from xclimmem.response.posterior import Posterior
 from xclimmem.response.results import continuation
@@ -35,7 +36,7 @@ def forecast(
     n_samples: int = 0,
     seed: int = 0,
 ) -> xr.Dataset:
-    """Forecast warming above 1850–1900, from the end of the fit's record.
+    """Forecast warming above the fit's baseline, from the end of the fit's record.
 
     The record's departure from the forced response is noise with a fitted spectrum. The forecast
     is its mean and spread given the last 20 years, on top of the forced response.
@@ -57,7 +58,7 @@ def forecast(
     Dataset
         ``expected`` and its range; ``forced``; ``status``; and ``realization`` along ``sample``, if
         sampled. ``spread`` is the standard deviation of the record's next values. A record that
-        misses 1850–1900 has an uncertain level too, ``baseline_spread``, which the range and the
+        misses the baseline has an uncertain level too, ``baseline_spread``, which the range and the
         samples also hold. Time starts with the year of the first step to come. That year's
         earlier steps hold the record, with no ``spread``, so that its mean can be taken.
 
@@ -91,7 +92,9 @@ def forecast(
         outputs={
             "mean": Output(dims=(STEP,)),
             "spread": Output(dims=(STEP,)),
-            "level": warming_output("standard deviation of the level of 1850–1900", model),
+            "level": warming_output(
+                f"standard deviation of the level of {scenario.era.words}", model
+            ),
         },
         coords={STEP: np.arange(grid.size)},
     )
@@ -117,7 +120,7 @@ def forecast(
         coords={**time.variables, _TERM: np.arange(n_terms)},
     )
     result = result.assign(baseline_spread=fitted.level.variable, status=fitted.status.variable)
-    options = {"time_dimension": dim, "confidence": confidence}
+    options = {"time_dimension": dim, "confidence": confidence, **scenario.era.settings}
     if n_samples:
         # Earlier steps have no bearing on the draws.
         n_past = min(round(continuation.FITTED_YEARS * grid.per_year), grid.size - ahead.size)
@@ -163,9 +166,10 @@ def _extended_to(forcing: Forcing, end: int, record: TimeAxis) -> Forcing:
 def _forced(posterior: Posterior, record: np.ndarray) -> dict[str, np.ndarray]:
     """The forced response, its error, and the error of the record's level.
 
-    A record that misses 1850–1900 takes its level from the mean forced response of its own steps.
+    A record that misses the baseline takes its level from the forced response of its own steps.
     """
-    has_level = baseline_mean(record, posterior.response.grid, PREINDUSTRIAL)[1]
+    grid = posterior.response.grid
+    has_level = baseline_mean(record, grid, Era.of(grid).baseline)[1]
     borrowing = ~np.isnan(record) & ~has_level[:, None]
     variance = posterior.moments(borrowing / borrowing.sum(axis=1, keepdims=True).clip(1))[1]
     return {"mean": posterior.path(), "spread": posterior.spread(), "level": np.sqrt(variance)}

@@ -15,8 +15,9 @@ from xclimmem.core.status import Flag
 from xclimmem.core.time.axis import Period, TimeAxis, as_period, select_years
 from xclimmem.core.units import without_fahrenheit
 from xclimmem.forcing.reading import STEP, Forcing, check_scenario, with_scenario
-from xclimmem.prepare.anomalies import PREINDUSTRIAL, baseline_mean, valid_mean
+from xclimmem.prepare.anomalies import baseline_mean, valid_mean
 from xclimmem.response.calibration import chosen_components, fit
+from xclimmem.response.era import Era
 from xclimmem.response.fitting import SERIES
 from xclimmem.response.model import has_prior, kind_of, names_in, papers
 from xclimmem.response.parameters import Number
@@ -54,7 +55,7 @@ def hindcast(
     """Fit on the years ``train``, and predict the mean warming of the years ``test``.
 
     A prediction uses nothing of the record but the training years. The truth is measured from the
-    record's own 1850–1900. The predictors are:
+    record's own baseline, as in ``fism.fit``. The predictors are:
 
     - ``fism``: ``fism.fit`` with the options given here.
     - ``no_record``: the prior's mean, which is that of its climate models.
@@ -83,8 +84,8 @@ def hindcast(
     Dataset
         ``true``; ``predicted`` and ``error`` (predicted less true) along ``predictor``; ``lower``
         and ``upper``, the range of ``fism`` with the noise; ``status``. Steps that a series lacks
-        are left out of both means. A record without 1850–1900 takes its level from the fit, so its
-        ``error`` is only that of the warming since the training years.
+        are left out of both means. A record without the baseline takes its level from the fit, so
+        its ``error`` is only that of the warming since the training years.
 
     Examples
     --------
@@ -96,16 +97,17 @@ def hindcast(
     True
     """
     z = normal_point(confidence)
-    train, test = _periods(TimeAxis.of(x, dim).span, train, test)
     x = with_scenario(without_fahrenheit(x), forcing)
     stacked = chosen_components(forcing, components)
+    era = Era.chosen(x, stacked, dim, as_period(train, "train"))
+    train, test = _periods(TimeAxis.of(x, dim).span, train, test, era)
     check_scenario(stacked, x, test[1])
     past, axis = select_years(x, train, dim), TimeAxis.of(x, dim)
     fitted = partial(fit, past, forcing, components=components, period=train, dim=dim)
     own = fitted(
         prior=prior, kernel=kernel, global_record=global_record, q=q, memory_length=memory_length
     ).drop_vars("direct_response")
-    driven = partial(Scenario.of, forcing=forcing, end=max(train[1], test[1], PREINDUSTRIAL[1]))
+    driven = partial(Scenario.of, forcing=forcing, end=max(train[1], test[1], era.least_end))
     scenario, kernel = driven(own), own.attrs["kernel"]
     truth = _truth(x, own, axis, test, scenario.grid)
     ranged = with_noise(scenario, truth.weights, truth.noise_weights)
@@ -130,10 +132,10 @@ def hindcast(
     central, half_width = levelled["fism"], z * ranged.spread.variable
     each = [mean.transpose(*central.dims) for mean in levelled.values()]
     predicted = xr.Variable.concat(each, "predictor").transpose(..., "predictor")
-    above = partial(difference, like=x, baseline=PREINDUSTRIAL)
+    above = partial(difference, like=x, baseline=era.baseline)
     variables = {
-        "true": (truth.true.variable, above("true warming above 1850–1900")),
-        "predicted": (predicted, above("predicted warming above 1850–1900")),
+        "true": (truth.true.variable, above(f"true warming above {era.words}")),
+        "predicted": (predicted, above(f"predicted warming above {era.words}")),
         "error": (predicted - truth.true.variable, difference("predicted less true warming", x)),
         "lower": (central - half_width, above("lower end of the predicted warming")),
         "upper": (central + half_width, above("upper end of the predicted warming")),
@@ -169,12 +171,12 @@ def _rival_fits(forcing: Forcing, train: Period, kernel: str) -> dict[str, dict[
     return {"record_alone": {"prior": None, "kernel": kernel}, "yuan2022": paper}
 
 
-def _periods(span: Period, train: Period, test: Period) -> tuple[Period, Period]:
+def _periods(span: Period, train: Period, test: Period, era: Era) -> tuple[Period, Period]:
     """Check both against the record's years, and cut them to those."""
     train, test = as_period(train, "train"), as_period(test, "test")
     if test[0] <= train[1] and train[0] <= test[1]:
         raise ValueError(f"train={train} and test={test} overlap.\nTest on other years.")
-    first, last = max(span[0], PREINDUSTRIAL[0]), span[1]
+    first, last = max(span[0], era.start), span[1]
     for name, period in {"train": train, "test": test}.items():
         if period[0] > last or period[1] < first:
             raise ValueError(
@@ -219,8 +221,9 @@ def _measure(
     tested, season = axis.window(test), axis.season.clip(max=max(axis.n_seasons, 1) - 1)
     batch.reject(~np.isfinite(batch.values[:, tested]).any(axis=1), Flag.TOO_SHORT)
     anomaly = batch.values - _climate(batch.values - warming, axis, season).take(season, axis=1)
-    # A fit to later years only estimates the level of 1850-1900. The record may know it.
-    level, has_level = baseline_mean(anomaly, axis, PREINDUSTRIAL)
+    # A fit to later years only estimates the level of the baseline. The record may know it.
+    baseline = Era.of(grid).baseline
+    level, has_level = baseline_mean(anomaly, axis, baseline)
 
     def mean_weights(values: np.ndarray, period: Period) -> np.ndarray:
         window, weights = axis.window(period), np.zeros((len(values), grid.size))
@@ -228,10 +231,10 @@ def _measure(
         weights[:, start : start + known.shape[1]] = known / known.sum(axis=1, keepdims=True)
         return weights
 
-    weights, reference = mean_weights(anomaly, test), mean_weights(anomaly, PREINDUSTRIAL)
-    # A record without 1850–1900 is measured from its training years instead.
+    weights, reference = mean_weights(anomaly, test), mean_weights(anomaly, baseline)
+    # A record without the baseline is measured from its training years instead.
     late = ~has_level
-    reference[late] = mean_weights(warming[late], (PREINDUSTRIAL[0], grid.span[1]))
+    reference[late] = mean_weights(warming[late], (baseline[0], grid.span[1]))
     noise_weights = weights - reference
     weights[late] = noise_weights[late]
     return {

@@ -13,11 +13,12 @@ from xclimmem.core.metadata import describe, difference, settings
 from xclimmem.core.options import as_probability, option
 from xclimmem.core.time.axis import Period, as_period
 from xclimmem.forcing.reading import Forcing
-from xclimmem.response.model import kind_of, papers, warming_output
+from xclimmem.response.era import INSTRUMENTAL, Era
+from xclimmem.response.model import kind_of, papers, require_model, warming_output
 from xclimmem.response.posterior import Posterior
 from xclimmem.response.presets import preset_of
 from xclimmem.response.results import sampling
-from xclimmem.response.scenario import Scenario
+from xclimmem.response.scenario import END, Scenario, usual_end
 
 # These already pin a standard deviation to 0.2%.
 _MOST_SAMPLES = 100_000
@@ -27,7 +28,7 @@ def project(
     model: xr.Dataset,
     forcing: Forcing,
     *,
-    end: int = 2100,
+    end: int | None = None,
     period: Period | None = None,
     confidence: float = 0.9,
     n_samples: int = 0,
@@ -35,13 +36,15 @@ def project(
     sources: Collection[str] | None = None,
     from_record: bool | None = None,
 ) -> xr.Dataset:
-    """Project warming above 1850–1900, from 1850 to ``end``, with its range.
+    """Project warming above the fit's baseline, usually 1850–1900, up to ``end``, with its range.
 
     Parameters
     ----------
     forcing
         In W m-2, with the components and the history of the fit. A run that was fitted under its
         own ``scenario`` label gets that scenario. Other fits get every scenario of the forcing.
+    end
+        The last year: by default 2100, or the forcing's for a fit that does not start in 1850.
     period
         A first and a last year. Gives their mean in place of the series, whatever ``end`` is.
     confidence
@@ -81,6 +84,8 @@ def project(
     True
     """
     z = normal_point(confidence)
+    if end is None:
+        end = END if Era.of(require_model(model)) == INSTRUMENTAL else usual_end(model, forcing)
     scenario = (
         Scenario.of(model, forcing, end)
         if period is None
@@ -107,6 +112,7 @@ def project(
             partial(_series, z=z), record, outputs=outputs, coords=scenario.time
         )
     options = {name: model.attrs[name] for name in ("preset", "kernel", "step", "fitting")}
+    options |= scenario.era.settings
     options |= {
         "time_dimension": scenario.grid.dim,
         "from_record": from_record,

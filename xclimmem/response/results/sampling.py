@@ -14,8 +14,8 @@ from xclimmem.core.lazy.apply import Output
 from xclimmem.core.time.axis import TimeAxis
 from xclimmem.forcing.reading import STEP
 from xclimmem.numerics.sharing import by_series
-from xclimmem.prepare.anomalies import PREINDUSTRIAL, baseline_mean, valid_mean
-from xclimmem.response.annual import ORIGIN
+from xclimmem.prepare.anomalies import baseline_mean, valid_mean
+from xclimmem.response.era import Era
 from xclimmem.response.model import time_of, warming_output
 from xclimmem.response.posterior import Posterior
 from xclimmem.response.presets import Preset, preset_named, preset_of
@@ -91,8 +91,9 @@ def _follow_record(
 ) -> np.ndarray:
     """Make each path follow the record to its end, and go on from there."""
     departure = record - paths
-    # A record that misses 1850-1900 has no level of its own, and takes that of each path.
-    late = ~baseline_mean(departure, grid, PREINDUSTRIAL)[1]
+    # A record that misses the baseline has no level of its own, and takes that of each path.
+    era = Era.of(grid)
+    late = ~baseline_mean(departure, grid, era.baseline)[1] & (not era.idealised)
     if late.any():
         departure -= np.nan_to_num(valid_mean(departure) * late)[:, None]
     fill_with_forecast(departure, grid, variances)
@@ -104,7 +105,7 @@ def _residual(scenario: Scenario) -> xr.DataArray:
     model, axis = scenario.model, time_of(scenario.model)[1]
     # The paper resamples the years of its regression, and later ones as far as it projects.
     last = max(scenario.grid.span[1], model.attrs.get("period", [0])[-1])
-    pool = axis.spanning((ORIGIN, last if preset_of(model).at_rest else axis.span[1]))
+    pool = axis.spanning((scenario.era.origin, last if preset_of(model).at_rest else axis.span[1]))
     return scenario.record("residual", pool).rename({STEP: _POOL})
 
 

@@ -12,8 +12,9 @@ from xclimmem.core.lazy.apply import apply
 from xclimmem.core.metadata import describe
 from xclimmem.core.options import as_probabilities, option
 from xclimmem.core.references import cited
-from xclimmem.forcing.reading import COMPONENT
-from xclimmem.response.annual import ORIGIN
+from xclimmem.forcing.reading import COMPONENT, STEP
+from xclimmem.response.drivers import HISTORY_YEAR
+from xclimmem.response.era import ORIGIN
 from xclimmem.response.forms import CORE, form_of
 from xclimmem.response.model import (
     component_names,
@@ -26,10 +27,11 @@ from xclimmem.response.model import (
 from xclimmem.response.posterior import FromTerms
 from xclimmem.response.prior.terms import TCR_YEARS, is_natural
 from xclimmem.response.record.lines import FromLine
+from xclimmem.response.results.own_tcr import Run
 
 Quantiles = float | Sequence[float] | None
 
-_LIKE_CO2 = ("co2", "anthropogenic", "total", "wmghg")
+_LIKE_CO2 = ("co2", "anthropogenic", "total", "wmghg", "greenhouse")
 
 
 def tcr(
@@ -37,14 +39,16 @@ def tcr(
 ) -> xr.DataArray:
     """The transient climate response: mean warming in years 61–80 of a 1% a year rise in CO₂.
 
-    A doubling is 3.93 W m-2, and the model's offset is left out.
+    A doubling is 3.93 W m-2, and the model's offset is left out. A fit to such a run gives that
+    run's own mean of those years, with the error that its noise gives it.
 
     Parameters
     ----------
     quantiles
         Probabilities, for those quantiles of the posterior along ``quantile`` in place of its mean.
     component
-        Whose sensitivity CO₂ has. By default ``co2``, ``anthropogenic``, ``total`` or ``wmghg``.
+        Whose sensitivity CO₂ has. By default ``co2``, ``anthropogenic``, ``total``, ``wmghg`` or
+        ``greenhouse``.
 
     Examples
     --------
@@ -95,10 +99,12 @@ def _response_to_co2(
     part = "natural" if component and is_natural(component) else "anthropogenic"
     z = np.array([NormalDist().inv_cdf(share) for share in shares])
     words = {"tcr": "transient climate response", "ecs": "equilibrium climate sensitivity"}
+    run = Run.of(model) if name == "tcr" else None
     result = apply(
-        partial(_quantiles, build, name, part, z),
+        partial(_quantiles, build, name, part, z, run),
         fitted,
-        core=CORE,
+        None if run is None else run.inputs(model),
+        core=(*CORE, HISTORY_YEAR, STEP),
         outputs={name: warming_output(words[name], model, "quantile")},
         coords={"quantile": xr.Variable("quantile", shares, describe("quantile"))},
     )[name]
@@ -107,8 +113,16 @@ def _response_to_co2(
 
 
 def _quantiles(
-    build: FromTerms | FromLine, name: str, part: str, z: np.ndarray, fitted: tuple
+    build: FromTerms | FromLine,
+    name: str,
+    part: str,
+    z: np.ndarray,
+    run: Run | None,
+    fitted: tuple,
+    seen: tuple,
 ) -> dict[str, np.ndarray]:
     mean, variance = build.to_co2(fitted, part, equilibrium=name == "ecs")  # type: ignore[arg-type]
+    if run is not None:
+        mean, variance = run.own_tcr(*seen, otherwise=(mean, variance))
     # A power law that never fades has no equilibrium, and so no spread around one.
     return {name: mean[:, None] + z * np.sqrt(np.where(np.isinf(mean), 0, variance))[:, None]}

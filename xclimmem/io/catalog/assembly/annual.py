@@ -8,6 +8,7 @@ import pandas as pd
 import xarray as xr
 
 from xclimmem.core.metadata import describe
+from xclimmem.forcing.idealised import nominal
 from xclimmem.io.ensemble.labels import natural
 from xclimmem.io.layouts.temperature import anomaly
 
@@ -34,9 +35,11 @@ def single_forcing(paths: list[Path], last_year: int) -> xr.Dataset:
 
 
 def idealised(paths: list[Path], years: int) -> xr.Dataset:
-    """One run for each model and experiment, its years counted from 1."""
+    """One run for each model and experiment, its years counted from 1, and their forcing."""
     runs = {key: run.set_axis(run.index - run.index[0] + 1) for key, run in _runs(paths).items()}
-    return _cube(runs, "experiment", np.arange(1, years + 1), slice(0)).isel(member=0, drop=True)
+    cube = _cube(runs, "experiment", np.arange(1, years + 1), slice(0)).isel(member=0, drop=True)
+    cube.tas.attrs["baseline"] = "control"
+    return cube.assign(forcing=nominal(years))
 
 
 def _runs(paths: list[Path]) -> Runs:

@@ -1,0 +1,138 @@
+"""Where a fit starts, and what its warming is measured from."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import xarray as xr
+
+from xclimmem.core.metadata import difference
+from xclimmem.core.time.axis import Period, TimeAxis, along, as_period
+from xclimmem.forcing.idealised import EXPERIMENTS, is_ramp_or_step, starts_with_step
+from xclimmem.forcing.reading import COMPONENT, experiment_of
+from xclimmem.forcing.steps import positions
+from xclimmem.prepare.anomalies import PREINDUSTRIAL, valid_mean
+from xclimmem.prepare.baselines import baseline_of
+
+ORIGIN = PREINDUSTRIAL[0]
+N_BASELINE = PREINDUSTRIAL[1] + 1 - ORIGIN
+LEAST_YEARS = 10
+# The ``baseline`` attribute of an anomaly from a control run.
+CONTROL = "control"
+
+# A forcing that starts after this year is one of the industrial era, which counts from 1750.
+_INDUSTRIAL = 1700
+# An idealised run shows its level best in this first part, before an error of shape can grow.
+_EARLY_SHARE = 0.1
+
+
+@dataclass(frozen=True)
+class Era:
+    """A fit runs from ``origin``, and the first `N_BASELINE` years are its baseline.
+
+    In an ``idealised`` experiment, those years are the control run's, with a forcing of zero.
+    """
+
+    origin: int = ORIGIN
+    idealised: bool = False
+
+    @classmethod
+    def chosen(
+        cls, x: xr.DataArray, components: xr.DataArray, dim: str, period: Period | None
+    ) -> Self:
+        """The era of a fit of these years of ``x`` to this forcing."""
+        forcing, span = along(components, dim), TimeAxis.of(x, dim).span
+        if dim not in forcing.indexes:
+            return cls()  # the reader of forcing says what is wrong with it
+        times, half_step = positions(forcing, dim)
+        start = math.ceil(times.min() - half_step - 1e-3)
+        with_record = span[0] - 1 <= start <= span[0]
+        named = (experiment := experiment_of(x)) is not None and any(
+            EXPERIMENTS.match(str(name)) for name in experiment.values.ravel()
+        )
+        # Labels rule out the usual forcings, so that their values need not be computed.
+        is_plain = forcing.sizes[COMPONENT] == 1 and not _INDUSTRIAL < start < ORIGIN
+        may_be = is_plain and (named or "scenario" not in forcing.coords)
+        if may_be and ((named and with_record) or is_ramp_or_step(forcing, dim)):
+            era = cls((span[0] if with_record else start) - N_BASELINE, idealised=True)
+            if not era.is_from_control(x) and starts_with_step(forcing, dim):
+                raise ValueError(
+                    "a run that starts with a step of forcing does not show the level that it "
+                    "started from.\nSubtract its control run's mean, unless that is done, and say "
+                    f'so: x.attrs["baseline"] = "{CONTROL}".'
+                )
+            return era
+        first, last = span if period is None else as_period(period, "period")
+        is_early = start <= _INDUSTRIAL or min(last, span[1]) < ORIGIN + LEAST_YEARS - 1
+        return cls(start) if max(first, span[0], start) < ORIGIN and is_early else cls()
+
+    @classmethod
+    def of(cls, source: xr.Dataset | TimeAxis) -> "Era":
+        """The era of a model, its grid or its result. One that names none starts in 1850."""
+        if isinstance(source, TimeAxis):
+            return source.era if isinstance(source, _Grid) else cls()
+        return cls(int(source.attrs.get("origin", ORIGIN)), source.attrs.get("idealised") == "true")
+
+    @property
+    def settings(self) -> dict[str, object]:
+        """What a model and its results record of it."""
+        return {} if self == INSTRUMENTAL else {"origin": self.origin, "idealised": self.idealised}
+
+    @property
+    def baseline(self) -> Period:
+        """The years in which the forced warming averages zero."""
+        return self.origin, self.origin + N_BASELINE - 1
+
+    @property
+    def start(self) -> int:
+        """The first year that is read of the forcing and the record."""
+        return self.origin + N_BASELINE * self.idealised
+
+    @property
+    def least_end(self) -> int:
+        """The first year in which a grid may end."""
+        return max(self.baseline[1], self.start)
+
+    @property
+    def words(self) -> str:
+        """The baseline, for labels."""
+        return "the control run" if self.idealised else "{}–{}".format(*self.baseline)
+
+    def above(self, name: str, like: xr.DataArray) -> dict[str, object]:
+        """The attributes of a warming above the baseline."""
+        return difference(f"{name} above {self.words}", like, baseline=self.baseline)
+
+    def grid(self, axis: TimeAxis, last: int) -> TimeAxis:
+        """The steps of ``axis`` from the origin to the end of the year ``last``."""
+        whole = axis.spanning((self.origin, last))
+        fields = whole.dim, whole.step, whole.calendar, whole.first, whole.size, whole.slots
+        return _Grid(*fields, self)
+
+    def is_from_control(self, x: xr.DataArray) -> bool:
+        """Whether an idealised run states that it is measured from its control run."""
+        return self.idealised and (
+            baseline_of(x) == self.baseline or str(x.attrs.get("baseline")) == CONTROL
+        )
+
+    def level(self, misfit: np.ndarray) -> np.ndarray:
+        """The level of records that miss the baseline, from what the forced warming leaves."""
+        if not self.idealised:
+            return valid_mean(misfit)
+        known = np.isfinite(misfit).cumsum(axis=1)
+        return valid_mean(np.where(known <= _EARLY_SHARE * known[:, -1:] + 1, misfit, np.nan))
+
+
+INSTRUMENTAL = Era()
+
+
+@dataclass(frozen=True, eq=False)
+class _Grid(TimeAxis):
+    """A model's steps. They carry the era, since long steps need not begin in its first year."""
+
+    era: Era
+
+    @cached_property
+    def _key(self) -> tuple[object, ...]:
+        return self.dim, self.step, self.step.offset, self.calendar, self.first, self.size, self.era
