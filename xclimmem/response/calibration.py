@@ -24,6 +24,7 @@ from xclimmem.response.pooling import pooled
 from xclimmem.response.presets import preset_named
 from xclimmem.response.prior.choice import (
     Prior,
+    check_era_suits_prior,
     check_forcing_suits_prior,
     check_record_suits_prior,
     chosen_prior,
@@ -173,6 +174,7 @@ def fit(
         fitting = LeastSquares(kind, given, defaults.at_rest, eemd, seed)
     else:
         check_record_suits_prior(x, prior)
+        check_era_suits_prior(problem.era, prior)
         check_forcing_suits_prior(names_in(stacked), prior)
         fitting = Updating(learned)
         if global_record is not None:

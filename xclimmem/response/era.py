@@ -66,10 +66,11 @@ class Era:
             return era
         first, last = span if period is None else as_period(period, "period")
         is_early = start <= _INDUSTRIAL or min(last, span[1]) < ORIGIN + LEAST_YEARS - 1
-        return cls(start) if max(first, span[0], start) < ORIGIN and is_early else cls()
+        reaches_back = max(first, span[0], start) < ORIGIN and start <= span[1]
+        return cls(start) if reaches_back and is_early else cls()
 
     @classmethod
-    def of(cls, source: xr.Dataset | TimeAxis) -> "Era":
+    def of(cls, source: xr.Dataset | xr.DataArray | TimeAxis) -> "Era":
         """The era of a model, its grid or its result. One that names none starts in 1850."""
         if isinstance(source, TimeAxis):
             return source.era if isinstance(source, _Grid) else cls()
@@ -89,6 +90,11 @@ class Era:
     def start(self) -> int:
         """The first year that is read of the forcing and the record."""
         return self.origin + N_BASELINE * self.idealised
+
+    @property
+    def is_preindustrial(self) -> bool:
+        """Whether the fit follows a real history from before 1850."""
+        return self.origin < ORIGIN and not self.idealised
 
     @property
     def least_end(self) -> int:

@@ -13,6 +13,7 @@ import xarray as xr
 from xclimmem.core.options import option
 from xclimmem.core.units import TEMPERATURES, cf_units, without_fahrenheit
 from xclimmem.forcing.parts import agents
+from xclimmem.response.era import ORIGIN, Era
 from xclimmem.response.kernels import kernel_named
 from xclimmem.response.presets import DEFAULTS
 from xclimmem.response.prior import priors
@@ -59,6 +60,16 @@ def check_record_suits_prior(x: xr.DataArray, prior: Prior = "auto") -> None:
     """The learned prior describes temperature. A user's own may describe any variable."""
     if not isinstance(prior, xr.Dataset):
         require_temperature(x, "a fit under the learned prior", otherwise=_without_prior())
+
+
+def check_era_suits_prior(era: Era, prior: Prior) -> None:
+    """The learned prior knows neither the noise nor the response of many centuries."""
+    if not isinstance(prior, xr.Dataset) and era.is_preindustrial:
+        raise ValueError(
+            f"the learned prior comes from runs that start in {ORIGIN}, and this fit starts with "
+            f"its forcing, in {era.origin}.\nEither {_without_prior()}, or only later years, as in "
+            f"{option('period', (ORIGIN, 2000))}."
+        )
 
 
 def learned_prior_applies(x: xr.DataArray, components: Sequence[str], kernel: str) -> bool:

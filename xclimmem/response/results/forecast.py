@@ -87,7 +87,7 @@ def forecast(
     scenario = Scenario.of(model, _extended_to(forcing, end, record), end)
     model, grid, warming = scenario.model, scenario.grid, scenario.record("warming")
     fitted = scenario.apply(
-        _forced,
+        partial(_forced, from_control=model.attrs.get("from_control") == "true"),
         warming,
         outputs={
             "mean": Output(dims=(STEP,)),
@@ -163,13 +163,13 @@ def _extended_to(forcing: Forcing, end: int, record: TimeAxis) -> Forcing:
     return forcing if ends > end + 0.999 else extend_forcing(forcing, "trend", end=end)
 
 
-def _forced(posterior: Posterior, record: np.ndarray) -> dict[str, np.ndarray]:
+def _forced(posterior: Posterior, record: np.ndarray, from_control: bool) -> dict[str, np.ndarray]:
     """The forced response, its error, and the error of the record's level.
 
     A record that misses the baseline takes its level from the forced response of its own steps.
     """
     grid = posterior.response.grid
-    has_level = baseline_mean(record, grid, Era.of(grid).baseline)[1]
+    has_level = baseline_mean(record, grid, Era.of(grid).baseline)[1] | from_control
     borrowing = ~np.isnan(record) & ~has_level[:, None]
     variance = posterior.moments(borrowing / borrowing.sum(axis=1, keepdims=True).clip(1))[1]
     return {"mean": posterior.path(), "spread": posterior.spread(), "level": np.sqrt(variance)}

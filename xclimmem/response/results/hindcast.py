@@ -118,7 +118,8 @@ def hindcast(
         with suppress(ValueError):
             rival = fitted(**options).drop_vars(SERIES)
             means[name] = rivals.line_mean(driven(rival), truth.weights)
-    if has_prior(own) or learned_prior_applies(x, names_in(stacked), kernel):
+    applies = learned_prior_applies(x, names_in(stacked), kernel) and not era.is_preindustrial
+    if has_prior(own) or applies:
         given = prior if isinstance(prior, xr.Dataset) else priors.shipped(kernel)
         means |= rivals.from_prior(
             scenario if has_prior(own) else driven(fitted(kernel=kernel)),
