@@ -45,7 +45,11 @@ def test_a_one_percent_run_gives_its_own_tcr_whatever_its_years(prior, first, do
 
 @pytest.mark.parametrize("attrs", [{"baseline": "control"}, {}])
 def test_the_range_of_a_runs_tcr_holds_the_forced_value(attrs):
-    runs = series(bending() + noise(200, 150) + 287 * (not attrs), units="K", **attrs)
+    # Global temperature has slow noise too.
+    lags, rng = abs(YEARS - YEARS[:, None]), np.random.default_rng(0)
+    covariance = 0.01 * np.exp(-lags / 1.5) + 0.003 * np.exp(-lags / 20)
+    red = rng.multivariate_normal(np.zeros(150), covariance, 200)
+    runs = series(bending() + red + 287 * (not attrs), units="K", **attrs)
     ends = runs.fism.fit(series(PER_YEAR * YEARS)).fism.tcr(quantiles=[0.05, 0.95])
     assert 0.84 < holds(ends, bending()[60:80].mean()) < 0.97
 
@@ -62,7 +66,7 @@ def test_a_step_needs_the_level_of_its_control_run():
     run = series(warming + noise(150), units="K")
     with pytest.raises(ValueError, match=r'attrs\["baseline"\] = "control"'):
         run.fism.fit(series(forcing))
-    fit = run.assign_attrs(baseline="control").fism.fit(series(forcing))
+    fit = run.assign_attrs(baseline="control").fism.fit(series(forcing), kernel="boxes")
     forced = fit.fism.project(series(forcing)).forced
     np.testing.assert_allclose(forced.sel(time=slice(None, 0)), 0)
     np.testing.assert_allclose(forced.sel(time=slice(20, 150)), warming[19:], atol=0.15)
@@ -86,7 +90,7 @@ def millennium():
     forcing = 0.3 * np.sin(np.arange(1000) / 30) - rng.exponential(4, 1000) * (
         rng.random(1000) < 0.03
     )
-    warming = 0.5 * relaxed(forcing)
+    warming = 0.3 * relaxed(forcing) + 0.2 * relaxed(forcing, 250)
     record = series(warming + noise(1000) / 4 + 14, 850, units="degC")
     return record, series(forcing, 850), series(warming - warming[:51].mean(), 850)
 
@@ -107,8 +111,10 @@ def test_a_millennium_is_fitted_from_its_forcings_start_and_reopened(millennium,
 def test_a_millennium_is_hindcast(millennium):
     record, forcing, truth = millennium
     scored = record.fism.hindcast(forcing, train=(850, 1500), test=(1601, 1650), prior=None)
-    assert scored.true.item() == pytest.approx(truth.sel(time=slice(1601, 1650)).mean(), abs=0.02)
-    assert abs(scored.error.sel(predictor="two_box")) < 0.03
+    assert scored.true.item() == pytest.approx(
+        truth.sel(time=slice(1601, 1650)).mean().item(), abs=0.02
+    )
+    assert abs(scored.error.sel(predictor="fism")) < 0.03
 
 
 def test_an_early_instrumental_record_still_starts_in_1850():

@@ -24,8 +24,8 @@ CONTROL = "control"
 
 # A forcing that starts after this year is one of the industrial era, which counts from 1750.
 _INDUSTRIAL = 1700
-# An idealised run shows its level best in this first part, before an error of shape can grow.
-_EARLY_SHARE = 0.1
+# An idealised run shows its level best in its first years, before an error of shape can grow.
+_FIRST_YEARS = 10
 
 
 @dataclass(frozen=True)
@@ -122,12 +122,12 @@ class Era:
             baseline_of(x) == self.baseline or str(x.attrs.get("baseline")) == CONTROL
         )
 
-    def level(self, misfit: np.ndarray) -> np.ndarray:
+    def level(self, misfit: np.ndarray, axis: TimeAxis) -> np.ndarray:
         """The level of records that miss the baseline, from what the forced warming leaves."""
         if not self.idealised:
             return valid_mean(misfit)
-        known = np.isfinite(misfit).cumsum(axis=1)
-        return valid_mean(np.where(known <= _EARLY_SHARE * known[:, -1:] + 1, misfit, np.nan))
+        early = np.isfinite(misfit).cumsum(axis=1) <= axis.steps_in(_FIRST_YEARS)
+        return valid_mean(np.where(early, misfit, np.nan))
 
 
 INSTRUMENTAL = Era()

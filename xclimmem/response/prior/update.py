@@ -268,7 +268,7 @@ class _Update:
         # A record that misses the baseline takes its level from the fit.
         level, has_baseline = baseline_mean(values, axis, basis.era.baseline)
         if not has_baseline.all():
-            level = np.where(has_baseline, level, basis.era.level(values - fitted))
+            level = np.where(has_baseline, level, basis.era.level(values - fitted, axis))
         if not from_control:
             values -= level[:, None]
         response = basis.kind(np.tile(shape, (len(values), 1)), grid)

@@ -193,7 +193,7 @@ class _Calibration:
             fitted = lines.direct_response(sensitivity, offset, forcing)
             fitted[np.isnan(fitted)] = 0
             misfit = (record - response.warming(fitted)[:, on_record])[:, self.window]
-            record -= np.where(has_baseline, 0, Era.of(self.grid).level(misfit))[:, None]
+            record -= np.where(has_baseline, 0, Era.of(self.grid).level(misfit, self.axis))[:, None]
         direct = lines.direct_response(sensitivity, offset, forcing[..., on_record])
         direct += residual
         return {

@@ -16,6 +16,8 @@ from xclimmem.prepare.anomalies import valid_mean
 from xclimmem.response.drivers import HISTORY
 from xclimmem.response.era import N_BASELINE, Era
 from xclimmem.response.model import time_of
+from xclimmem.response.presets import DEFAULTS
+from xclimmem.response.prior import priors
 from xclimmem.response.prior.terms import TCR_YEARS
 from xclimmem.response.record.lines import T95, Z95
 
@@ -62,18 +64,36 @@ class Run:
         decades = np.column_stack(
             [valid_mean(warming[:, self.grid.window((y, y + _DECADE - 1))]) for y in starts]
         )
-        chosen = decades[:, first // _DECADE : last // _DECADE]
-        # A level that the run did not state comes from its first decade or so, with that noise.
-        share = 1 / chosen.shape[1] + (not self.from_control)
-        mean, variance = chosen.mean(axis=1), share * _scatter(decades)
+        weights = np.zeros(decades.shape[1])
+        weights[first // _DECADE : last // _DECADE] = _DECADE / (last + 1 - first)
+        mean = decades[:, weights > 0].mean(axis=1)
+        if self.from_control:
+            variance = _noise_variance(decades, weights)
+        else:
+            # The level is then the first decade's mean, less the fit's warming in it, which depends
+            # on how fast the kernel takes effect.
+            weights[0] = -1
+            variance = _noise_variance(decades, weights) + (decades[:, 0] / 2) ** 2
         own = is_ramp & np.isfinite(mean + variance + otherwise[0])
         return np.where(own, mean, otherwise[0]), np.where(own, variance, otherwise[1])
 
 
-def _scatter(decades: np.ndarray) -> np.ndarray:
-    """The variance of each row about a parabola, widened for its ten or so degrees of freedom."""
-    known, values = np.isfinite(decades), np.nan_to_num(decades)[..., None]
-    design = known[..., None] * np.vander(np.linspace(-1, 1, decades.shape[1]), _DEGREE + 1)
-    squares = ((values - design @ (np.linalg.pinv(design) @ values)) ** 2).sum(axis=(1, 2))
-    dof = known.sum(axis=1) - _DEGREE - 1
-    return squares / np.where(dof > 0, dof, np.nan) * (T95 / Z95) ** 2
+def _noise_variance(decades: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """That of a weighted sum of each row's decades.
+
+    The scatter about a parabola gives the noise's size. It hides the slowest noise, so the
+    correlation is that of climate models.
+    """
+    from xclimmem.numerics.noise.processes import ArSum
+
+    n, prior = decades.shape[1], priors.shipped(DEFAULTS.kernel)
+    noise = ArSum(prior.noise_timescale.values[None], prior.noise_variance.values[None])
+    annual = noise.covariance(np.arange(n * _DECADE))[0]
+    covariance = annual.reshape(n, _DECADE, n, _DECADE).mean(axis=(1, 3))
+    known = np.isfinite(decades)[..., None]
+    design = known * np.vander(np.linspace(-1, 1, n), _DEGREE + 1)
+    left = known * np.eye(n) - design @ np.linalg.pinv(design)
+    squares = ((left @ np.nan_to_num(decades)[..., None]) ** 2).sum(axis=(1, 2))
+    size = squares / (left * covariance).sum(axis=(1, 2))
+    # It has ten or so degrees of freedom.
+    return size * (weights @ covariance @ weights) * (T95 / Z95) ** 2

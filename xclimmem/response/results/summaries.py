@@ -17,8 +17,9 @@ from xclimmem.core.series import Batch, along_time
 from xclimmem.core.status import STATUS, Flag
 from xclimmem.core.time.axis import Period, TimeAxis, as_period, select_years
 from xclimmem.core.units import without_fahrenheit
-from xclimmem.prepare.anomalies import PREINDUSTRIAL
+from xclimmem.prepare.anomalies import PREINDUSTRIAL, Baseline
 from xclimmem.prepare.baselines import baseline_of, on_baseline
+from xclimmem.response.era import Era
 from xclimmem.response.results.crossings import crossings, over_samples, running_means
 
 Projection = xr.Dataset | xr.DataArray
@@ -30,7 +31,7 @@ def crossing(
     levels: Levels,
     *,
     window: int = 20,
-    baseline: Period | None = PREINDUSTRIAL,
+    baseline: Baseline = "auto",
     confidence: float = 0.9,
 ) -> xr.Dataset:
     """When the running mean of warming first reaches each level, peaks, and falls back.
@@ -48,6 +49,7 @@ def crossing(
         The running mean's length in years. The IPCC uses 20.
     baseline
         A series on another baseline is moved to this one, or refused. None takes it as it is.
+        ``"auto"`` is 1850–1900, or the baseline of a fit that starts elsewhere.
     confidence
         The share of the samples within each range.
 
@@ -69,6 +71,7 @@ def crossing(
     (2034.0, 2068.0, 1.68)
     """
     as_probability(confidence, "confidence", 0.9)
+    baseline = _chosen(baseline, projection)
     sampled = isinstance(projection, xr.Dataset) and "realization" in projection.data_vars
     names = ["realization"] if sampled else ["expected", "forced", "warming"]
     x = _variable(projection, *names)
@@ -115,7 +118,7 @@ def exceedance(
     *,
     period: Period | None = None,
     window: int = 1,
-    baseline: Period | None = PREINDUSTRIAL,
+    baseline: Baseline = "auto",
 ) -> xr.DataArray:
     """The chance that some mean of ``window`` whole years within the period exceeds each level.
 
@@ -141,6 +144,7 @@ def exceedance(
     >>> samples.fism.exceedance(1.5).item(), samples.fism.exceedance(1.5, window=2).item()
     (0.5, 0.0)
     """
+    baseline = _chosen(baseline, projection)
     x = _samples(projection)
     if period is None and _time_of(projection) not in x.dims and baseline in (None, baseline_of(x)):
         highest, period = x, projection.attrs.get("period")
@@ -222,6 +226,13 @@ def _variable(projection: Projection, *names: str) -> xr.DataArray:
         )
     x = projection[name]
     return x.assign_attrs({"baseline": list(PREINDUSTRIAL)} | x.attrs)
+
+
+def _chosen(baseline: Baseline, projection: Projection) -> Period | None:
+    """``"auto"`` is 1850–1900, or the baseline of a fit that starts elsewhere."""
+    if isinstance(baseline, str) and baseline == "auto":
+        return Era.of(projection).baseline
+    return None if baseline is None else as_period(baseline, "baseline")
 
 
 def _samples(projection: Projection) -> xr.DataArray:
