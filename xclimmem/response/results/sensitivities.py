@@ -103,7 +103,7 @@ def _response_to_co2(
     result = apply(
         partial(_quantiles, build, name, part, z, run),
         fitted,
-        None if run is None else run.inputs(model),
+        () if run is None else run.inputs(model),
         core=(*CORE, HISTORY_YEAR, STEP),
         outputs={name: warming_output(words[name], model, "quantile")},
         coords={"quantile": xr.Variable("quantile", shares, describe("quantile"))},
