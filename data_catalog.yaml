@@ -512,7 +512,7 @@ sources:
         experiment: [historical, hist-GHG, hist-aer, hist-nat]
         model: [ACCESS-CM2, ACCESS-ESM1-5, CESM2, CanESM5, GFDL-CM4, GISS-E2-1-G, HadGEM3-GC31-LL, IPSL-CM6A-LR, MRI-ESM2-0, NorESM2-LM]
   cmip6_idealised:
-    description: Annual global temperature and energy imbalance of 42 CMIP6 models in the first 150 years of 1pctCO2 and abrupt-4xCO2
+    description: Annual global temperature and energy imbalance of 42 CMIP6 models in the first 150 years of 1pctCO2 and abrupt-4xCO2, with their nominal forcing
     driver: csv
     parameters: *run
     args: *annual_address

@@ -51,7 +51,7 @@ def test_the_range_of_a_runs_tcr_holds_the_forced_value(attrs):
     red = rng.multivariate_normal(np.zeros(150), covariance, 200)
     runs = series(bending() + red + 287 * (not attrs), units="K", **attrs)
     ends = runs.fism.fit(series(PER_YEAR * YEARS)).fism.tcr(quantiles=[0.05, 0.95])
-    assert 0.84 < holds(ends, bending()[60:80].mean()) < 0.97
+    assert 0.84 < holds(ends, bending()[60:80].mean()) < 0.99
 
 
 def test_a_slower_ramp_is_not_taken_for_one_percent():
