@@ -213,3 +213,14 @@ def test_a_repeated_value_far_outside_is_a_marker(marker):
 def test_winters_volcanoes_and_storms_may_repeat(base, extreme):
     values = np.r_[base, [extreme] * 3]
     assert_array_equal(without_markers(values), values)
+
+
+@pytest.mark.parametrize("full", [99.0, 99.9, 100.0])
+@pytest.mark.parametrize("partly", [0, 3, 60])
+def test_a_full_cover_of_ice_needs_no_units(full, partly, tmp_path):
+    values = np.r_[partly * rng().random(20), [full] * 20, np.zeros(N - 42), -99.9, 999.9]
+    x, expected = monthly(values).drop_attrs(), np.r_[values[:-2], np.nan, np.nan]
+    assert_array_equal(kept(x), expected)
+    rows = (f"{year},{value}" for year, value in enumerate(values, 801))
+    (tmp_path / "ice.csv").write_text("\n".join(["year,ice", *rows]))
+    assert_allclose(xm.read(tmp_path / "ice.csv"), expected)

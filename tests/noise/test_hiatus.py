@@ -43,7 +43,7 @@ def test_the_distribution_of_trends_matches_its_closed_form():
     np.testing.assert_allclose(result.observed_rank, norm.cdf(-RATE / error(lengths)), atol=0.004)
     shares = np.diff(norm.cdf(edges, RATE, error(lengths)[:, None]))
     np.testing.assert_allclose(result.probability, shares, atol=0.006)
-    assert result.central.units == "K (10 year)-1"
+    assert result.central.units == "K dekayear-1"
 
 
 def test_the_cancellation_timescale_matches_its_closed_form():

@@ -153,7 +153,7 @@ def test_masks_and_fractions_keep_the_weighting_by_area(lazy):
             mean = x.memory.global_mean(weights=mask)
         assert_allclose(mean, by_cosine(x.where(land)), rtol=1e-13)
     expected = x.weighted(share * np.cos(np.deg2rad(x.lat))).mean(["lat", "lon"])
-    assert_allclose(x.memory.global_mean(weights=share.rename("sftlf")), expected, rtol=1e-13)
+    assert_allclose(x.memory.global_mean(fraction=share), expected, rtol=1e-13)
     with pytest.raises(ValueError, match="are a mask"):
         curvilinear().memory.global_mean(weights=curvilinear()[..., 0] > 288)
 

@@ -9,8 +9,9 @@ import xclimmem as xm
 from xclimmem.cli.options import Source
 from xclimmem.core.containers import series_of
 from xclimmem.core.names import time_dim
+from xclimmem.core.parsing import parsed
 from xclimmem.core.time.axis import TimeAxis, as_period, select_years
-from xclimmem.core.units import cf_units, has_recognised_units
+from xclimmem.core.units import cf_units
 from xclimmem.printing import visible
 
 
@@ -39,7 +40,8 @@ def open_series(source: Source) -> tuple[xr.DataArray, str]:
 
 
 def _with_units(x: xr.DataArray, units: str) -> xr.DataArray:
-    if has_recognised_units(x) and cf_units(x.attrs["units"]) != cf_units(units):
+    own = parsed(x.attrs.get("units"))
+    if (own.physical or own.name == "%") and cf_units(x.attrs["units"]) != cf_units(units):
         raise ValueError(
             f"the input is in {x.attrs['units']!r}, and --units {units} would relabel its values "
             "without converting them. Leave --units out."

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import xarray as xr
 
+from xclimmem.core.metadata import PER_DECADE
 from xclimmem.core.time.axis import Period, TimeAxis, select_years
 from xclimmem.response.era import Era
 
@@ -21,7 +22,7 @@ def of_exponent(result: xr.Dataset) -> xr.Dataset:
 def of_trend(result: xr.Dataset) -> xr.Dataset:
     tests = [name for name in ("p_value", "p_adjusted") if name in result]
     summary = result[[*(f"slope{end}" for end in RANGED), *tests, "alpha", "status"]]
-    units = result.slope.attrs.get("units", "").removesuffix("(10 year)-1").strip()
+    units = result.slope.attrs.get("units", "").removesuffix(PER_DECADE).strip()
     trend = f"Trend in {units}" if units else "Trend"
     title = f"{trend} per decade, and its chance under memory alone"
     return _titled(summary, title, f"{100 * result.confidence:g}% interval")

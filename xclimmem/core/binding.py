@@ -10,6 +10,7 @@ import xarray as xr
 from xclimmem.core.containers import Container, dated, map_tree, series_of
 from xclimmem.core.missing import flagging_markers
 from xclimmem.core.names import time_dim
+from xclimmem.core.quantities import taking_quantities
 
 
 class Accessor:
@@ -41,6 +42,7 @@ def on_whole(function: Callable[..., Any]) -> Callable[..., Any]:
 def _method(
     function: Callable[..., Any], call: Callable[..., Any], signature: inspect.Signature
 ) -> Callable[..., Any]:
+    @taking_quantities
     def on_one(obj: xr.DataArray | xr.Dataset, /, *args: object, **options: object) -> Any:
         if "dim" in signature.parameters and options.get("dim", "time") == "time":
             found = time_dim(obj)

@@ -6,9 +6,14 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
+from xclimmem.core.parsing import parsed
 from xclimmem.core.references import cited
 from xclimmem.core.time.steps import Step
-from xclimmem.core.units import TEMPERATURES, cf_units
+from xclimmem.core.units import DIFFERENCE, TEMPERATURES
+
+# Ten years, in the one word that both UDUNITS and pint read so. UDUNITS lacks "decade", pint takes
+# it for a ratio of ten, and pint allows no number within a unit.
+PER_DECADE = "dekayear-1"
 
 
 def describe(long_name: str, units: str | None = "1", **more: object) -> dict[str, Any]:
@@ -32,10 +37,12 @@ def difference(
     units, more = like.attrs.get("units"), dict[str, object]()
     if baseline is not None:
         more["baseline"] = baseline if isinstance(baseline, str) else [*map(int, baseline)]
-    if cf_units(units) in TEMPERATURES:
-        more["units_metadata"] = "temperature: difference"
-        if per and cf_units(units) != "degF":
-            units = "K"  # a unit with an offset cannot be multiplied
+    found = parsed(units)
+    if found.name in TEMPERATURES:
+        more |= DIFFERENCE
+        # A unit with an offset cannot be multiplied.
+        name = "K" if per and found.name == "degC" else found.name
+        units = name if found.scale == 1 else f"{found.scale:.15g} {name}"
     return describe(long_name, f"{units} {per}".strip() if units else None, **more)
 
 

@@ -26,7 +26,7 @@ def without_markers(series: np.ndarray, declared: Declared | None = None) -> np.
     rows = values.reshape(math.prod(values.shape[:-1]), values.shape[-1])
     declared = declared or Declared()
     declared.blank(rows)
-    blank_markers(rows, true_up_to=declared.true_up_to)
+    blank_markers(rows, percent=declared.percent)
     return values
 
 

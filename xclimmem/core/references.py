@@ -129,6 +129,12 @@ PAPERS = {
         "Science Advances",
         "10.1126/sciadv.abc0671",
     ),
+    "taylor2012": Paper(
+        "Taylor, K. E. and Stouffer, R. J. and Meehl, G. A.",
+        "An overview of CMIP5 and the experiment design",
+        "Bulletin of the American Meteorological Society",
+        "10.1175/BAMS-D-11-00094.1",
+    ),
     "whittle1953": Paper(
         "Whittle, P.",
         "Estimation and information in stationary time series",

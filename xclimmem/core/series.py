@@ -180,7 +180,7 @@ def screen(values: np.ndarray, axis: TimeAxis, source: Source) -> tuple[Batch, n
     screening = numerics.cleaning.screening
     n_declared = source.declared.blank(values)
     start, stop, n_valid, ends = screening.extents(values)
-    n_marked = blank_markers(values, ends, source.declared.true_up_to)
+    n_marked = blank_markers(values, ends, source.declared.percent)
     if n_marked.any():
         start, stop, n_valid, ends = screening.extents(values)
     n_marked += n_declared

@@ -1,26 +1,18 @@
-"""The spellings of the units that matter here, and conversions of temperature."""
+"""Conversions of temperature."""
 
 import re
-import unicodedata
-from functools import lru_cache, partial
+from functools import partial
 
 import numpy as np
 import xarray as xr
 
 from xclimmem.core.declared import Declared, undeclared
+from xclimmem.core.parsing import FORCING as FORCING
+from xclimmem.core.parsing import TEMPERATURES as TEMPERATURES
+from xclimmem.core.parsing import parsed
 from xclimmem.numerics.cleaning.markers import is_suspect
 
-_DEGREES = r"(°|º|o|deg(rees?)?)?[ _]?"
-_SPELLINGS = {
-    "K": _DEGREES + "k(elvin)?",
-    "degC": _DEGREES + "c(elsius)?",
-    "degF": _DEGREES + "f(ah?renheit)?",
-    "W m-2": r"(w|watts?)(/m(et(er|re))?[2²]|m(et(er|re))?[-−⁻][2²])",
-}
-# Lengths, masses and pressures, alone or per something, as in "mm/day" and "kg m-2 s-1".
-_OTHER_UNITS = r"([mck]?m|kg|[hk]?Pa|%)([ /].*)?"
-TEMPERATURES = ("K", "degC", "degF")
-FORCING = "W m-2"
+DIFFERENCE = {"units_metadata": "temperature: difference"}
 ZERO_CELSIUS = 273.15
 # Each scale's degree in kelvin, and its reading where water freezes.
 _SCALES = {"K": (1.0, ZERO_CELSIUS), "degC": (1.0, 0.0), "degF": (5 / 9, 32.0)}
@@ -30,23 +22,20 @@ _PLAUSIBLE = {"K": (100, 400), "degC": (0, 0), "degF": (98, 135)}
 
 def cf_units(units: object) -> str:
     """Respell temperatures and W m-2 the CF way; leave other units as they are."""
-    return _respelled(str(units).strip())
+    found = parsed(units)
+    return found.name if found.scale == 1 else f"{found.scale:.15g} {found.name}"
 
 
-@lru_cache(256)
-def _respelled(given: str) -> str:
-    letters = re.sub(r"[\s.·*^{}$()]", "", unicodedata.normalize("NFKC", given))
-    return next((cf for cf, s in _SPELLINGS.items() if re.fullmatch(s, letters, re.I)), given)
-
-
-def has_recognised_units(x: xr.DataArray) -> bool:
-    """Whether ``x`` is in units of temperature, forcing or another usual climate variable."""
-    units = _scale_and_units(x)[1]
-    return units in _SPELLINGS or bool(re.fullmatch(_OTHER_UNITS, units))
+def degree_of(x: xr.DataArray) -> float | None:
+    """The size of the degree of ``x`` in kelvin; None if it is no temperature."""
+    scale, units = _scale_and_units(x)
+    return scale * _SCALES[units][0] if units in TEMPERATURES else None
 
 
 def is_difference(x: xr.DataArray) -> bool:
     """Whether the attributes or the name of ``x`` show that it holds anomalies or changes."""
+    if parsed(x.attrs.get("units")).difference:
+        return True
     if metadata := x.attrs.get("units_metadata"):
         return "difference" in str(metadata)
     words = " ".join(map(str, (x.name, x.attrs.get("long_name"), x.attrs.get("standard_name"))))
@@ -67,9 +56,10 @@ def convert_temperature(x: xr.DataArray, to: str, *, fraction: float = 1.0) -> x
     factor = scale * degree / new_degree / fraction
     offset = 0.0 if is_difference(x) else (new_freezing - degree / new_degree * freezing) / fraction
     to = to if fraction == 1 else f"{fraction:g} {to}"
+    said = {"units": to} | (DIFFERENCE if parsed(x.attrs["units"]).difference else {})
     if (factor, offset) == (1, 0):
-        return x.assign_attrs(units=to)
-    declared, attrs = Declared.of(x), undeclared(x.attrs) | {"units": to}
+        return x.assign_attrs(said)
+    declared, attrs = Declared.of(x), undeclared(x.attrs) | said
     if (limits := (declared.low, declared.high)) != (-np.inf, np.inf):
         attrs["valid_range"] = [factor * limit + offset for limit in limits]
     if declared.markers:
@@ -77,6 +67,7 @@ def convert_temperature(x: xr.DataArray, to: str, *, fraction: float = 1.0) -> x
     convert = partial(_converted, factor=factor, offset=offset, scale=scale, units=units)
     given = x if x.dtype.kind == "f" else x.astype(float)
     result = xr.apply_ufunc(convert, given, dask="parallelized", output_dtypes=[given.dtype])
+    result.encoding = {"dtype": given.dtype} if declared.as_stored else {}
     return result.drop_attrs(deep=False).assign_attrs(attrs)
 
 
@@ -99,11 +90,8 @@ def in_degrees_of(x: xr.DataArray, like: xr.DataArray) -> xr.DataArray:
 
 def _scale_and_units(x: xr.DataArray) -> tuple[float, str]:
     """The units of ``x``, with the factor of a temperature such as ``"0.1 degC"`` apart."""
-    units = cf_units(x.attrs.get("units", ""))
-    found = re.fullmatch(r"(0?\.0*1|1e-\d) ?(.+)", units)
-    if found and cf_units(found[2]) in TEMPERATURES:
-        return float(found[1]), cf_units(found[2])
-    return 1.0, units
+    found = parsed(x.attrs.get("units"))
+    return found.scale, found.name
 
 
 def _converted(

@@ -14,6 +14,7 @@ from xclimmem.core.lazy.apply import Output, apply
 from xclimmem.core.metadata import settings
 from xclimmem.core.names import time_dim
 from xclimmem.core.options import option
+from xclimmem.core.quantities import taking_quantities
 from xclimmem.core.time.axis import TimeAxis, along
 from xclimmem.core.units import FORCING
 from xclimmem.forcing.components import COMPONENT, Forcing, components_of, series_names
@@ -32,6 +33,7 @@ _CONSTANT_END, _TREND_REACH = 2500, 30
 _NATURAL = ("solar", "volcanic", "natural")
 
 
+@taking_quantities
 def extend_forcing(history: Forcing, future: Forcing | Rule, *, end: int | None = None) -> Forcing:
     """Continue observed forcing, without a step, by a scenario or by a rule.
 

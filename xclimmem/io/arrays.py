@@ -133,7 +133,7 @@ def _decode(raw: xr.Dataset, epoch: float | None) -> xr.Dataset:
 
 def _has_range(values: xr.DataArray) -> bool:
     flags = "flag_meanings" in values.attrs
-    return values.dtype.kind in "iuf" and not flags and Declared.of(values) != Declared()
+    return values.dtype.kind in "iuf" and not flags and Declared.of(values).rules_out_values
 
 
 def _within_range(values: xr.DataArray) -> xr.Variable:

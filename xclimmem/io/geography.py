@@ -25,6 +25,7 @@ def regional_mean(
     *,
     regions: Any = "ar6",
     weights: xr.DataArray | None = None,
+    fraction: xr.DataArray | None = None,
     variable: str | None = None,
     dim: str = "time",
 ) -> xr.DataArray:
@@ -39,9 +40,9 @@ def regional_mean(
     regions
         ``"ar6"`` for the 58 reference regions of Iturbide et al. (2020), land and sea alike, or a
         ``regionmask.Regions``.
-    weights
-        As for `global_mean`: the cells' areas, or a mask or fraction such as ``sftlf`` for means
-        over land alone.
+    weights, fraction
+        As for `global_mean`: the cells' areas, and the share of each cell that counts, such as
+        ``sftlf`` for means over land alone.
     variable
         The variable of a Dataset to average.
 
@@ -64,14 +65,14 @@ def regional_mean(
     field = spatial.field_of(x, variable, dim)
     grid = x if isinstance(x, xr.Dataset) else field.coords.to_dataset()
     cells = cells_of(x, field)
-    areas = spatial.cell_weights(field, grid, weights, dim)[1]
+    areas = spatial.cell_weights(field, grid, weights, dim, fraction)[1]
     means = weighted_means(field, cells.dims, shares(cells, outlines), areas)
     rest = field.coords.to_dataset().drop_dims(cells.dims).drop_vars("region", errors="ignore")
     labels = {
         "region": ("region", outlines.abbrevs, {"long_name": "region"}),
         "region_name": ("region", outlines.names, {"long_name": "name of the region"}),
     }
-    attrs = spatial.off_grid(averaged(field, "area")) | settings(
+    attrs = spatial.off_grid(averaged(field, "area", cells.dims)) | settings(
         cite=["iturbide2020"] if isinstance(regions, str) else []
     )
     coords = rest.assign_coords(labels).coords

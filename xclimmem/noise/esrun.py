@@ -15,6 +15,7 @@ from xclimmem.core.draws import run_keys
 from xclimmem.core.labels import as_labelled, match
 from xclimmem.core.lazy.apply import Output
 from xclimmem.core.metadata import describe
+from xclimmem.core.quantities import taking_quantities
 from xclimmem.core.references import cited
 from xclimmem.core.series import Batch, along_time, clean
 from xclimmem.core.status import FATAL, explain
@@ -28,6 +29,7 @@ from xclimmem.prepare.alignment import annual, annual_axis, on_grid
 _LEAST_YEARS = 20
 
 
+@taking_quantities
 def esrun(
     instrumental: xr.DataArray | xr.Dataset,
     reconstructions: xr.DataArray | xr.Dataset,

@@ -13,7 +13,7 @@ import numpy as np
 import xarray as xr
 
 from xclimmem.core.lazy.apply import SAMPLE, Output, apply
-from xclimmem.core.metadata import describe, difference, settings
+from xclimmem.core.metadata import PER_DECADE, describe, difference, settings
 from xclimmem.core.options import as_probabilities
 from xclimmem.core.references import cited
 from xclimmem.core.time.axis import Period, TimeAxis
@@ -81,7 +81,7 @@ def trend_distribution(
     levels = as_probabilities(confidence, "confidence")
     noise, signal, axis = _annual_inputs(noise, forced, period, dim)
     length = _length_coordinate(lengths, axis)
-    rate = partial(difference, like=noise, per="(10 year)-1")
+    rate = partial(difference, like=noise, per=PER_DECADE)
     coords = {"length": length, "confidence": confidence_coordinate(levels)}
     outputs = {
         "central": Output(rate("median trend"), ("length",)),

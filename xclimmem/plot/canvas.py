@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 import xarray as xr
 
+from xclimmem.core.metadata import PER_DECADE
 from xclimmem.core.time.axis import TimeAxis
 from xclimmem.core.time.steps import ANNUAL
 
@@ -135,7 +136,7 @@ def require(
 
 def units(like: xr.DataArray) -> str:
     """The units of ``like`` as a journal prints them; empty if it has none."""
-    words = str(like.attrs.get("units", "")).replace("(10 year)-1", "per decade").split()
+    words = str(like.attrs.get("units", "")).replace(PER_DECADE, "per decade").split()
     return escaped(" ".join(_SYMBOLS.get(word, word) for word in words if word != "1"))
 
 

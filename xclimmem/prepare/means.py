@@ -1,6 +1,8 @@
 """Means over the steps of a year, and over models."""
 
+from collections.abc import Hashable, Iterable
 from functools import partial
+from itertools import groupby
 
 import numpy as np
 import xarray as xr
@@ -64,9 +66,16 @@ def annual_mean(x: xr.DataArray, *, dim: str = "time") -> xr.DataArray:
     return result.annual_mean.rename({yearly: dim}).transpose(*x.dims).rename(x.name)
 
 
-def averaged(x: xr.DataArray, over: str) -> dict[str, object]:
-    """The attributes of a mean of ``x``."""
-    methods = f"{x.attrs.get('cell_methods', '')} {over}: mean".strip()
+def averaged(x: xr.DataArray, over: str, dropped: Iterable[Hashable] = ()) -> dict[str, object]:
+    """The attributes of a mean of ``x``.
+
+    CF's ``cell_methods`` may name only dimensions that remain, standard names and ``area``. So
+    ``over`` is one of the latter, and takes the place of the ``dropped`` dimensions.
+    """
+    gone = {f"{name}:" for name in dropped}
+    earlier = str(x.attrs.get("cell_methods", "")).split()
+    words = (f"{over}:" if word in gone else word for word in earlier)
+    methods = " ".join([*(word for word, _ in groupby(words)), f"{over}: mean"])
     return {str(key): value for key, value in undeclared(x.attrs).items()} | {
         "cell_methods": methods
     }
@@ -158,7 +167,7 @@ def _model_mean(x: xr.DataArray, model: str, same_runs: bool, dim: str) -> xr.Da
     if same_runs and dim in x.dims:
         valid = values.notnull()
         mean = mean.where(valid.sum(runs) == valid.any(dim).sum(runs))
-    mean.attrs = averaged(x, "model")
+    mean.attrs = averaged(x, "realization", runs)
     if str(x.name).endswith(("_lower", "_upper", "_error")):
         mean.attrs["long_name"] = f"models' mean of the {x.attrs.get('long_name', x.name)}"
     return mean.rename(x.name)

@@ -1,6 +1,6 @@
 """Area-weighted means over a grid."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
@@ -9,14 +9,14 @@ import xarray as xr
 
 from xclimmem.core.containers import variable_of
 from xclimmem.core.declared import Declared
-from xclimmem.core.labels import match
 from xclimmem.core.lazy.apply import Output, apply
 from xclimmem.core.missing import require_numbers
 from xclimmem.core.options import option
 from xclimmem.numerics.cleaning.markers import blank_markers
 from xclimmem.numerics.sharing import is_broadcast
-from xclimmem.prepare.areas import cell_areas, horizontal, screened_areas
+from xclimmem.prepare.areas import cell_areas, horizontal
 from xclimmem.prepare.means import averaged
+from xclimmem.prepare.weights import on_cells, times_fraction, with_areas
 
 # Maps are summed a few at a time, so that they stay in the processor's cache.
 _AT_ONCE = 2**17
@@ -26,6 +26,7 @@ def global_mean(
     x: xr.DataArray | xr.Dataset,
     *,
     weights: xr.DataArray | None = None,
+    fraction: xr.DataArray | None = None,
     variable: str | None = None,
     dim: str = "time",
 ) -> xr.DataArray:
@@ -40,8 +41,10 @@ def global_mean(
     ----------
     weights
         Cell areas, matched by label. A curvilinear or unstructured grid that carries none needs
-        them. A mask (booleans, or 0 and one other number) or a fraction of each cell (``sftlf``)
-        is multiplied by the areas.
+        them. A mask or a land fraction is multiplied by the areas, where its values show what it
+        is; weights that could be either are refused.
+    fraction
+        The share of each cell that counts, such as ``sftlf``. It is multiplied by the areas.
     variable
         The variable of a Dataset to average.
 
@@ -58,7 +61,7 @@ def global_mean(
     """
     field = field_of(x, variable, dim)
     grid = x if isinstance(x, xr.Dataset) else field.coords.to_dataset()
-    over, areas = cell_weights(field, grid, weights, dim)
+    over, areas = cell_weights(field, grid, weights, dim, fraction)
     mean = apply(
         partial(_means, declared=Declared.of(field)),
         xr.DataArray(field.variable),
@@ -67,19 +70,25 @@ def global_mean(
         outputs={"mean": Output()},
     )["mean"]
     coords = field.coords.to_dataset().drop_dims(over, errors="ignore").coords
-    attrs = off_grid(averaged(field, "area"))
+    attrs = off_grid(averaged(field, "area", over))
     return xr.DataArray(mean.data, coords, mean.dims, field.name, attrs)
 
 
 def cell_weights(
-    field: xr.DataArray, grid: xr.Dataset, weights: xr.DataArray | None, dim: str
+    field: xr.DataArray,
+    grid: xr.Dataset,
+    weights: xr.DataArray | None,
+    dim: str,
+    fraction: xr.DataArray | None = None,
 ) -> tuple[list[str], xr.DataArray]:
     """The dimensions of the grid, and each cell's weight without labels; NaN counts as 0."""
     axes = horizontal(field)
     if weights is None:
         areas = cell_areas(field, grid, axes)
     else:
-        areas = _weighted(_matched(weights, field), field, grid, axes, dim)
+        areas = with_areas(weights, field, grid, axes, dim)
+    if fraction is not None:
+        areas = times_fraction(areas, on_cells(fraction, field, "fraction", dim), dim)
     dims = {d for name in axes.values() for d in field[name].dims} - {dim}
     over = [str(d) for d in field.dims if d in (dims or set(areas.dims) - {dim})]
     sizes = dict(areas.sizes) | {d: size for d, size in field.sizes.items() if d in over}
@@ -106,7 +115,7 @@ def _means(maps: np.ndarray, areas: np.ndarray, *, declared: Declared) -> dict[s
         declared.blank(values)
         # The extremes show whether a map may hold markers. Only then is it averaged again.
         mean[rows], extremes = weighted_means(values, weights)
-        if blank_markers(values, extremes, declared.true_up_to).any():
+        if blank_markers(values, extremes, declared.percent).any():
             mean[rows] = weighted_means(values, weights)[0]
     return {"mean": mean}
 
@@ -126,56 +135,3 @@ def field_of(x: xr.DataArray | xr.Dataset, variable: str | None, dim: str) -> xr
 def off_grid(attrs: Mapping[Any, object]) -> dict[str, object]:
     """The attributes without those that point to the grid, for values that have left it."""
     return {k: v for k, v in attrs.items() if k not in ("cell_measures", "grid_mapping")}
-
-
-def _matched(weights: xr.DataArray, field: xr.DataArray) -> xr.DataArray:
-    if not isinstance(weights, xr.DataArray):
-        raise ValueError(
-            f"weights must be a DataArray, not {type(weights).__name__}.\n"
-            'Pass the cell areas themselves, as in weights=fx["areacella"].'
-        )
-    weights = weights.squeeze(
-        [d for d, n in weights.sizes.items() if n == 1 and d not in field.dims]
-    )
-    if not weights.ndim or set(weights.dims) - set(field.dims):
-        raise ValueError(
-            f"the weights run along {list(weights.dims)}, and the data along {list(field.dims)}.\n"
-            "Pass the cell areas of this grid, with its dimensions' names."
-        )
-    return match(weights, field, "weights")
-
-
-def _weighted(
-    weights: xr.DataArray,
-    field: xr.DataArray,
-    grid: xr.Dataset,
-    axes: dict[str, Hashable],
-    dim: str,
-) -> xr.DataArray:
-    """The weights, times the cells' areas if they only say how much of each cell counts."""
-    named = f"{weights.name} {weights.attrs.get('standard_name')}"
-    is_fraction = weights.attrs.get("units") == "%" or "area_fraction" in named or "sft" in named
-    try:
-        areas, areas_error = cell_areas(field, grid, axes), ""
-    except ValueError as error:
-        areas, areas_error = xr.DataArray(1.0), str(error)
-    pair = xr.broadcast(screened_areas(weights.astype(float), dim), areas.reset_coords(drop=True))
-    over = tuple(str(d) for d in pair[0].dims if d != dim)
-    combine = partial(_combined, is_fraction=is_fraction, areas_error=areas_error)
-    return apply(combine, *pair, core=over, outputs={"weights": Output(dims=over)})["weights"]
-
-
-def _combined(
-    weights: np.ndarray, areas: np.ndarray, *, is_fraction: bool, areas_error: str
-) -> dict[str, np.ndarray]:
-    """Fractions and masks (0 and one other number) are multiplied by the areas."""
-    weights, cells = np.nan_to_num(weights), tuple(range(1, weights.ndim))
-    if (weights < 0).any():
-        raise ValueError(
-            "some weights are negative.\nPass cell areas, or cos(latitude in radians)."
-        )
-    top = weights.max(axis=cells, keepdims=True, initial=0)
-    mask = ((weights == 0) | (weights == top)).all(axis=cells, keepdims=True)
-    if areas_error and (is_fraction or (mask & (top == 1) & (weights == 0)).any()):
-        raise ValueError(f"the weights are a mask, to be multiplied by areas, but {areas_error}")
-    return {"weights": np.where(mask | is_fraction, weights * areas, weights)}

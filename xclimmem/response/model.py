@@ -12,6 +12,7 @@ from xclimmem.core.labels import as_labelled, match
 from xclimmem.core.lazy.apply import Output, apply
 from xclimmem.core.metadata import describe, difference, settings
 from xclimmem.core.options import option
+from xclimmem.core.quantities import taking_quantities
 from xclimmem.core.status import STATUS, Flag, flag_where
 from xclimmem.core.time.axis import TimeAxis
 from xclimmem.forcing.reading import COMPONENT
@@ -37,6 +38,7 @@ _MADE_BY = "x.fism.fit(forcing) or xm.response_model(...)"
 _SETUP_ATTRS = ("kernel", "step", "fitting", "preset", "own_errors", "origin", "from_control")
 
 
+@taking_quantities
 def response_model(
     *,
     q: Number | None = None,

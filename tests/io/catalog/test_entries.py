@@ -97,7 +97,7 @@ def test_current_records_open_from_an_earlier_release(data_dir, current, name, s
 def test_every_pinned_entry_opens_with_units_and_can_be_saved(data_dir, tmp_path, name):
     data = opened(name)
     for variable in [data] if isinstance(data, xr.DataArray) else data.values():
-        assert variable.units in ("K", "degC", "W m-2", "K (10 year)-1", "permil")
+        assert variable.units in ("K", "degC", "W m-2", "K dekayear-1", "permil")
         assert -65 < variable.min() <= variable.max() < 320
     if "time" in data.dims:
         assert data.indexes["time"].is_monotonic_increasing

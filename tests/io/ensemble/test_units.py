@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+import xarray as xr
 from numpy.testing import assert_allclose
 
 import xclimmem as xm
@@ -48,3 +49,18 @@ def test_a_baseline_is_kept_only_if_every_run_has_it():
     assert "baseline" not in xm.ensemble(runs).tas.attrs
     runs[1].tas.attrs["baseline"] = np.array([1961, 1990])
     assert xm.ensemble(runs).tas.baseline == [1961, 1990]
+
+
+@pytest.mark.parametrize(
+    ("member", "attrs", "authors"),
+    [
+        ("r1i1p1", {}, "Taylor"),
+        ("r1i1p1f1", {}, "Eyring"),
+        ("a", {"project_id": "CMIP5"}, "Taylor"),
+        ("r1i1p1", {"project_id": "CORDEX"}, ""),
+    ],
+)
+def test_runs_cite_the_paper_of_their_own_project(member, attrs, authors):
+    labels = {"model": "A", "member": member, "scenario": "historical", "time": [2000, 2001]}
+    cube = xm.ensemble([xr.DataArray([1.0, 2.0], labels, "time", "tas", attrs)])
+    assert cube.attrs.get("references", "").partition(" ")[0] == authors

@@ -209,3 +209,21 @@ def test_records_and_proxies_read_with_their_markers_gone(data_dir):
             assert -10 < variable.min() < variable.max() < 10, path
     moberg = read(data_dir / "paleo/nhtemp-moberg2005.txt", encoding="cp1252")
     assert moberg.lf_1.dropna("time").time.values[[0, -1]].tolist() == [133, 1925]
+
+
+def test_uah_is_a_temperature_with_a_name_for_each_zone(tmp_path):
+    heading = " Year Mo Globe  Land Ocean   NH   Land Ocean USA48\n"
+    rows = "".join(f" 1979 {m:2}  0.1{m}  0.20 -0.30  0.40  0.50  0.60  0.70\n" for m in (1, 2, 3))
+    notes = "\n Trend    0.15  0.21  0.13  0.18  0.22  0.15  0.19\n\n  GL 90S-90N, NH 0-90N\n"
+    (tmp_path / "lt.txt").write_text(heading + rows + heading + notes)
+    found = read(tmp_path / "lt.txt")
+    assert found.globe.values.tolist() == [0.11, 0.12, 0.13]
+    assert found.nh_land.values.tolist() == [0.5] * 3
+    assert {v.units for v in found.values()} == {"K"}
+
+
+def test_both_daily_files_of_central_england_are_in_celsius(data_dir):
+    for name in ("meantemp_daily_totals.txt", "cetdl1772on.txt"):
+        found = read(data_dir / "published" / name)
+        assert found.units == "degC"
+        assert found[0] == 3.2

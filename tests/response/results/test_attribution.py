@@ -39,7 +39,7 @@ def test_each_cause_gets_the_response_to_its_own_forcing_and_its_trend(detailed)
     assert found.warming.sel(cause="wmghg") == pytest.approx(gases.mean(), abs=1e-6)
     slope = np.polyfit(np.arange(240) / 120, gases, 1)[0]
     assert found.rate.sel(cause="wmghg") == pytest.approx(slope, abs=1e-6)
-    assert found.rate.units == "K (10 year)-1"
+    assert found.rate.units == "K dekayear-1"
     year = exact.fism.attribute(detailed, period=(2014, 2014)).sel(cause="wmghg")
     assert year.warming == pytest.approx(gases[-12:].mean(), abs=1e-6)
     assert year.rate == pytest.approx(np.polyfit(np.arange(120) / 120, gases[-120:], 1)[0])

@@ -36,7 +36,7 @@ def test_the_slope_is_that_of_least_squares_per_decade(label, length, per_decade
     slope = np.polyfit(steps[there], values[there], 1)[0]
     assert float(result.slope) == pytest.approx(slope * per_decade, rel=1e-4)
     assert result.alpha == x.memory.dfa(deseasonalize=False).alpha
-    assert result.slope.units == "K (10 year)-1"
+    assert result.slope.units == "K dekayear-1"
 
 
 def test_a_seasonal_cycle_adds_no_trend():

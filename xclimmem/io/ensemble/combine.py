@@ -1,5 +1,6 @@
 """`ensemble`: from a collection of model runs to one lazy cube."""
 
+import re
 import warnings
 from collections.abc import Hashable
 from typing import Any, NamedTuple
@@ -9,6 +10,7 @@ import xarray as xr
 
 from xclimmem.core.metadata import settings
 from xclimmem.core.options import option
+from xclimmem.core.quantities import taking_quantities
 from xclimmem.core.time.axis import TimeAxis
 from xclimmem.io.ensemble import harmonise, opening
 from xclimmem.io.ensemble.labels import Run, natural
@@ -19,6 +21,7 @@ from xclimmem.io.ensemble.units import one_unit
 from xclimmem.prepare import regridding, spatial
 
 _DESCRIPTIVE = ("long_name", "standard_name", "units", "units_metadata", "cell_methods")
+_PAPERS = {"CMIP5": "taylor2012", "CMIP6": "eyring2016"}
 _LONG_NAMES = {"model": "climate model", "member": "ensemble member", "scenario": "experiment"}
 
 
@@ -32,6 +35,7 @@ class _Plan(NamedTuple):
     segments: dict[Run, list[Segment]]
 
 
+@taking_quantities
 def ensemble(
     runs: Any,
     *,
@@ -115,9 +119,19 @@ def ensemble(
         {name: ((*sizes, *pieces[0].x.dims), data, _shared_attrs(pieces))},
         coords | labels | {"time": time},
         settings(
-            cite=["eyring2016"], variable_id=name, report="\n".join([summary, *report.lines()])
+            cite=_papers(pieces), variable_id=name, report="\n".join([summary, *report.lines()])
         ),
     )
+
+
+def _papers(pieces: list[Piece]) -> list[str]:
+    """Those of the projects that the runs state. Failing that, a member's label shows its era."""
+    projects = set()
+    for piece in pieces:
+        label = re.fullmatch(r"r\d+i\d+p\d+(f\d+)?", piece.run.member)
+        era = label and ("CMIP6" if label[1] else "CMIP5")
+        projects.add(str(piece.attrs.get("project_id") or piece.attrs.get("mip_era") or era))
+    return [paper for project, paper in _PAPERS.items() if project in projects]
 
 
 def _reshape(global_mean: bool, grid: float | None) -> Reshape | None:

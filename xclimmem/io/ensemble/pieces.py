@@ -88,7 +88,7 @@ def _pieces(
         x = _with_areas(x, [data, *fixed[_grid_name(attrs)]])
         if reshape and (horizontal(x) or set(AREAS) & set(x.coords)):
             x = _reshaped(x, data, reshape)
-        elif Declared.of(x) != Declared():
+        elif Declared.of(x).rules_out_values:
             # The cube cannot keep each file's own markers and valid range.
             x = screened(x, [d for d in x.dims if d not in ("time", *labels.COORDINATES)] or "time")
     except ValueError as error:

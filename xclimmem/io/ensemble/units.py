@@ -6,12 +6,18 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from xclimmem.core.units import TEMPERATURES, cf_units, convert_temperature, is_difference
+from xclimmem.core.parsing import parsed
+from xclimmem.core.units import (
+    DIFFERENCE,
+    TEMPERATURES,
+    cf_units,
+    convert_temperature,
+    is_difference,
+)
 from xclimmem.io.ensemble.pieces import Piece
 
 # No air or sea is colder than this many kelvin, and no anomaly as large.
 _COLDEST = 100
-_DIFFERENCE = {"units_metadata": "temperature: difference"}
 
 
 def one_unit(pieces: list[Piece], notes: list[str]) -> list[Piece]:
@@ -20,18 +26,20 @@ def one_unit(pieces: list[Piece], notes: list[str]) -> list[Piece]:
     units = [cf_units(u) for u in given]
     if len(set(given)) == 1:
         return pieces
-    if len(set(units)) > 1 and not set(units) <= set(TEMPERATURES):
+    scales = [parsed(u).name for u in given]
+    if len(set(units)) > 1 and not set(scales) <= set(TEMPERATURES):
         examples = {unit: piece.source for unit, piece in zip(given, pieces, strict=True)}
         found = ", ".join(f"{unit!r} in {source}" for unit, source in examples.items())
         raise ValueError(
             f"the runs have different units: {found}.\n"
             "Convert them, or set the attribute `units` where only the spelling differs."
         )
-    target = next((unit for unit in TEMPERATURES if unit in units), units[0])
-    anomalies = len(set(units)) > 1 and _are_anomalies(pieces[units.index(target)].x, target)
+    target = next((unit for unit in TEMPERATURES if unit in scales), units[0])
+    anomalies = len(set(units)) > 1 and _are_anomalies(pieces[scales.index(target)].x, target)
     converted = []
     for piece, unit in zip(pieces, units, strict=True):
-        x = piece.x.assign_attrs(units=unit)
+        stated = parsed(piece.x.attrs.get("units")).difference
+        x = piece.x.assign_attrs(DIFFERENCE if stated else {}, units=unit)
         if unit != target:
             x = _converted(x, target, anomalies)
             notes.append(f"converted: {piece.source} from {unit.replace('deg', '°')} to {target}")
@@ -53,7 +61,7 @@ def _are_anomalies(x: xr.DataArray, units: str) -> Any:
 
 
 def _converted(x: xr.DataArray, to: str, anomalies: Any) -> xr.DataArray:
-    as_difference = convert_temperature(x.assign_attrs(_DIFFERENCE), to)
+    as_difference = convert_temperature(x.assign_attrs(DIFFERENCE), to)
     if anomalies is True:
         return as_difference
     as_it_says = convert_temperature(x, to)

@@ -20,7 +20,12 @@ LAYOUTS: dict[str, tuple[Callable[[Text], xr.DataArray | xr.Dataset], str]] = {
         temperature.noaa,
         r"\A\d{4}( [ \d]\d)? [ \d-]{4}\.\d{6}( -999\.0{6}| {4}\d\.\d{6}){4}(?(1).{36}) *$",
     ),
-    "hadcet": (stations.hadcet, r"\A\s*(\d{4})[ \t,;]+1([ \t,;]+-?\d+){12}\W+\1[ \t,;]+2\b"),
+    "uah": (temperature.uah, r"\A\s*Year +Mo +Globe +Land +Ocean +NH +Land +Ocean"),
+    "hadcet": (
+        stations.hadcet,
+        r"\A\s*(\d{4})[ \t,;]+1([ \t,;]+-?\d+){12}\W+\1[ \t,;]+2\b"
+        r"|\A\s*Date +Value\s+(1772|1878)-01-01 +-?\d+\.\d\s+\3-01-02 ",
+    ),
     "psmsl": (stations.psmsl, r"\A *\d{4}\.\d{4}; *-?\d+; *\d+;\d{3} *$"),
     "berkeley": (temperature.berkeley, r"^%.*Berkeley Earth"),
     "global-temp": (temperature.global_temp, r"^Source\W(Date|Year)\WMean\s+GCAG"),

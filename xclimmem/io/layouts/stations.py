@@ -7,16 +7,17 @@ from xclimmem.io.tables.text import Text
 
 
 def hadcet(text: Text) -> xr.DataArray:
-    """A year, a day and twelve months a row, which the Met Office gives in tenths of a degree.
+    """Daily Central England Temperature: a date and °C a row, or twelve months in tenths.
 
-    The files say nothing of that, so it is assumed only for the seasons of central England.
+    The files state no units, so those are assumed only for the seasons of central England.
     """
     values = series(text)
+    degrees = values if (values.fillna(0) % 1).any() else values / 10
     months = values["time"].dt.month.values
-    winter, summer = (values[months == month].mean() for month in (1, 7))
-    if not (-60 < winter < 110 and 80 < summer < 280 and 50 < summer - winter < 220):
+    winter, summer = (degrees[months == month].mean() for month in (1, 7))
+    if not (-6 < winter < 11 and 8 < summer < 28 and 5 < summer - winter < 22):
         return values
-    return (values / 10).rename("tas").assign_attrs(long_name="daily temperature", units="degC")
+    return degrees.rename("tas").assign_attrs(long_name="daily temperature", units="degC")
 
 
 def psmsl(text: Text) -> xr.DataArray:

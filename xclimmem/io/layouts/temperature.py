@@ -70,6 +70,22 @@ def noaa(text: Text) -> xr.DataArray:
     return anomaly(series(text), "NOAAGlobalTemp temperature anomaly")
 
 
+def uah(text: Text) -> xr.Dataset:
+    """UAH's satellite record, with a variable for each zone, and for its land and its ocean."""
+    heading = re.search(r"(?im)^ *Year +Mo +(.*)\n((?: *\d{4} .*\n?)+)", text.content)
+    if heading is None:
+        raise ValueError("its heading, which starts with Year and Mo, is missing.")
+    names: list[str] = []
+    zone = ""
+    for word in heading[1].split():
+        zone = zone if word in ("Land", "Ocean") else word
+        names.append(word if word == zone else f"{zone}_{word}")
+    data = table(Text(f"Year Month {' '.join(names)}\n{heading[2]}"))
+    return xr.Dataset(
+        {n: anomaly(v, f"UAH {v.long_name} temperature anomaly") for n, v in data.items()}
+    )
+
+
 def berkeley(text: Text) -> xr.DataArray:
     """Berkeley Earth's first table, which takes air temperatures over sea ice."""
     body = re.search(r"(?m)^ *\d.*\n?(?:[^%\n].*\n?|\n)*", text.content)

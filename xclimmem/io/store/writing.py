@@ -7,11 +7,13 @@ from typing import Any
 import xarray as xr
 
 from xclimmem.core.options import option
+from xclimmem.core.quantities import taking_quantities
 from xclimmem.io.store.storable import as_tree
 
 Result = xr.DataArray | xr.Dataset | xr.DataTree
 
 
+@taking_quantities
 def to_zarr(
     obj: Result,
     store: str | os.PathLike[str],

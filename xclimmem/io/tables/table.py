@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
+from xclimmem.core.declared import Declared
 from xclimmem.core.missing import without_markers
 from xclimmem.core.units import TEMPERATURES
 from xclimmem.io.tables import ambiguities, headings, notes, spelling, timing, wide
@@ -48,7 +49,8 @@ def table(text: Text, months: bool = False) -> xr.Dataset:
     if not values:
         raise ValueError("no column of numbers stands beside the dates.\nKeep units in the header.")
     declared = [*notes.markers(outline.notes), *filter(None, [outline.marker])]
-    values = {name: _masked(declared, column) for name, column in values.items()}
+    units = {name: column.heading.units for name, column in _named(measured).items()}
+    values = {name: _masked(declared, column, units.get(name)) for name, column in values.items()}
     labels = {name: labels_of(column).at(rows) for name, column in _named(label_columns).items()}
     result = assemble(time, labels, values, lambda row: outline.line(rows[row]))
     result = _described(result, _named(measured), outline)
@@ -84,10 +86,10 @@ def _named(columns: list[Column]) -> dict[str, Column]:
     return dict(zip(headings.names([column.heading for column in columns]), columns, strict=True))
 
 
-def _masked(declared: Sequence[float], values: np.ndarray) -> np.ndarray:
+def _masked(declared: Sequence[float], values: np.ndarray, units: str | None) -> np.ndarray:
     if declared:
         values = np.where(np.isin(values, declared), np.nan, values)
-    return without_markers(values)
+    return without_markers(values, Declared.of(xr.DataArray(attrs={"units": units})))
 
 
 def _trimmed(data: xr.Dataset) -> xr.Dataset:

@@ -74,12 +74,12 @@ def is_suspect(values: np.ndarray) -> np.ndarray:
 
 
 def blank_markers(
-    values: np.ndarray, ends: np.ndarray | None = None, true_up_to: float = 0.0
+    values: np.ndarray, ends: np.ndarray | None = None, percent: bool | None = False
 ) -> np.ndarray:
     """Set the markers of each row to NaN, and count them.
 
-    ``ends`` holds the rows' lowest and highest values, if they are known. Values from 0 to
-    ``true_up_to`` are never markers.
+    ``ends`` holds the rows' lowest and highest values, if they are known. ``percent`` says
+    whether the values are percentages, and is None if that is unknown.
     """
     if ends is None:
         ends = np.array([f.reduce(values, axis=1, initial=np.nan) for f in (np.fmin, np.fmax)])
@@ -87,7 +87,7 @@ def blank_markers(
     rows = np.flatnonzero((is_suspect(ends) | (abs(ends) > 1e20)).any(axis=0))
     if len(rows):
         some = values[rows]
-        marked = _markers(some, true_up_to)
+        marked = _markers(some, percent)
         some[marked] = np.nan
         values[rows], counts[rows] = some, marked.sum(axis=1)
     wide = np.flatnonzero(ends[1] - ends[0] > _ANY_SIZE / 2)
@@ -97,22 +97,34 @@ def blank_markers(
         few = np.where((few == ends[0, wide, None]) | (few == ends[1, wide, None]), np.nan, few)
         reach = np.fmax.reduce(few, axis=1) - np.fmin.reduce(few, axis=1)
         for row in wide[(reach > 0) & (_FAR * reach < ends[1, wide] - ends[0, wide])]:
-            marked = _repeated_far_out(values[row], true_up_to)
+            marked = _repeated_far_out(values[row], percent)
             values[row, marked], counts[row] = np.nan, counts[row] + marked.sum()
     return counts
 
 
-def _repeated_far_out(series: np.ndarray, true_up_to: float) -> np.ndarray:
+def _repeated_far_out(series: np.ndarray, percent: bool | None) -> np.ndarray:
     """A lowest or highest value that comes a few times, and lies very far from all others."""
     ends = [np.nanmin(series), np.nanmax(series)]
     ends = [end for end in ends if 2 <= (series == end).sum() <= len(series) / 10]
     others = series[~np.isin(series, ends) & ~np.isnan(series)]
     marked = np.zeros(len(series), bool)
     for end in ends if others.size else ():
-        gap, large = abs(others - end).min(), abs(end) >= _ANY_SIZE and not 0 <= end <= true_up_to
+        gap, large = abs(others - end).min(), abs(end) >= _ANY_SIZE
         if large and gap > max(_FAR * np.ptp(others), _LEAST_GAP * abs(end)):
             marked |= series == end
-    return marked
+    return marked & ~_is_percentage(series, others.min(initial=np.inf), percent)
+
+
+def _is_percentage(values: np.ndarray, lowest: np.ndarray, percent: bool | None) -> np.ndarray:
+    """Which values are data whatever their digits, as a cover of 99.9% is.
+
+    Without units, a series whose ``lowest`` true value is exactly 0 may be such a cover. But 99.99
+    is how archives of rain in inches mark a gap.
+    """
+    within = (values >= 0) & (values <= 100)
+    if percent is None:
+        return within & (lowest == 0) & (abs(values - 99.99) > 1e-4)
+    return within & percent
 
 
 def _kind(values: np.ndarray) -> np.ndarray:
@@ -125,10 +137,12 @@ def _in_suspect_range(kinds: np.ndarray) -> np.ndarray:
     return kinds % 2 == 1
 
 
-def _markers(values: np.ndarray, true_up_to: float) -> np.ndarray:
+def _markers(values: np.ndarray, percent: bool | None) -> np.ndarray:
     """Which values have a marker's digits, and also stand apart from the rest of their row."""
     kinds = _kind(values)
-    marked = _in_suspect_range(kinds) & ((values < 0) | (values > true_up_to))
+    marked = _in_suspect_range(kinds)
+    lowest = np.fmin.reduce(values, 1, where=~marked, initial=np.nan, keepdims=True)
+    marked &= ~_is_percentage(values, lowest, percent)
     sound = ~marked & ~np.isnan(values)
     with np.errstate(invalid="ignore", over="ignore"):
         low, high = (f.reduce(values, 1, where=sound, initial=np.nan) for f in (np.fmin, np.fmax))

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from xclimmem.core.metadata import describe, difference, settings
+from xclimmem.core.metadata import PER_DECADE, describe, difference, settings
 from xclimmem.core.series import Deseasonalize
 from xclimmem.core.time.axis import Period, as_period
 from xclimmem.forcing.components import COMPONENT, Forcing
@@ -107,7 +107,7 @@ def attribute(
         result["memory_response"].attrs = difference("memory response", model.offset)
     else:
         rate = respond(_slope_weights(scenario, period))[0]
-        rate["mean"].attrs = difference("rate of forced warming", model.offset, "(10 year)-1")
+        rate["mean"].attrs = difference("rate of forced warming", model.offset, PER_DECADE)
         result |= _with_range(rate, "rate", z)
     worst = found.status.max(CAUSE).assign_attrs(found.status.attrs)
     attributed = xr.Dataset({name: v.variable for name, v in (result | {"status": worst}).items()})

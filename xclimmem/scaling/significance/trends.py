@@ -9,7 +9,7 @@ import xarray as xr
 
 from xclimmem import numerics
 from xclimmem.core.lazy.apply import Output
-from xclimmem.core.metadata import describe, difference, settings
+from xclimmem.core.metadata import PER_DECADE, describe, difference, settings
 from xclimmem.core.options import as_probability, option
 from xclimmem.core.series import Batch, Deseasonalize, along_time
 from xclimmem.core.status import Flag
@@ -89,7 +89,7 @@ def trend_test(
     confidence = as_probability(confidence, "confidence", 0.95)
 
     def per_decade(long_name: str) -> Output:
-        return Output(difference(f"{long_name} per decade", like=x, per="(10 year)-1"))
+        return Output(difference(f"{long_name} per decade", like=x, per=PER_DECADE))
 
     result = along_time(
         partial(_trend_test, dfa=dfa, confidence=confidence, per_year=axis.per_year),

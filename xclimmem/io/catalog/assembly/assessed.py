@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 import xarray as xr
 
-from xclimmem.core.metadata import describe
+from xclimmem.core.metadata import PER_DECADE, describe
 from xclimmem.io.catalog.assembly.parts import along
 from xclimmem.io.ensemble.labels import natural
 from xclimmem.io.layouts.temperature import anomaly
@@ -51,7 +51,7 @@ def attribution(paths: list[Path]) -> xr.Dataset:
         {
             "warming": anomaly(attributed, "attributed warming above 1850-1900"),
             "rate": (10 * rate.reindex_like(attributed)).assign_attrs(
-                describe("rate of attributed warming", "K (10 year)-1")
+                describe("rate of attributed warming", f"K {PER_DECADE}")
             ),
         }
     )
