@@ -19,6 +19,7 @@ from xclimmem.prepare.anomalies import baseline_mean, valid_mean
 from xclimmem.response.calibration import chosen_components, fit
 from xclimmem.response.era import Era
 from xclimmem.response.fitting import SERIES
+from xclimmem.response.kernels import kernel_named
 from xclimmem.response.model import has_prior, kind_of, names_in, papers
 from xclimmem.response.parameters import Number
 from xclimmem.response.presets import preset_named
@@ -29,6 +30,7 @@ from xclimmem.response.results import sampling
 from xclimmem.response.results.hindcast_range import with_noise
 from xclimmem.response.results.projection import normal_point, with_samples
 from xclimmem.response.scenario import Scenario
+from xclimmem.scaling.estimators.dfa import dfa
 
 PREDICTORS = ("fism", "no_record", "trend", "record_alone", "yuan2022", "linear", "two_box")
 # The seasonal cycle of the training period's last years is taken from the test period.
@@ -116,7 +118,7 @@ def hindcast(
     for name, options in _rival_fits(forcing, train, kernel).items():
         # The first fit has checked the arguments, so an error means too few years for this rival.
         with suppress(ValueError):
-            rival = fitted(**options).drop_vars(SERIES)
+            rival = fitted(**_with_order(options, past, dim)).drop_vars(SERIES)
             means[name] = rivals.line_mean(driven(rival), truth.weights)
     applies = learned_prior_applies(x, names_in(stacked), kernel) and not era.is_preindustrial
     if has_prior(own) or applies:
@@ -170,6 +172,15 @@ def _rival_fits(forcing: Forcing, train: Period, kernel: str) -> dict[str, dict[
     if "anthropogenic" in getattr(forcing, "data_vars", ()):
         paper["components"] = None
     return {"record_alone": {"prior": None, "kernel": kernel}, "yuan2022": paper}
+
+
+def _with_order(options: dict[str, Any], past: xr.DataArray, dim: str) -> dict[str, Any]:
+    """Add the q that the fit would measure. Given q, it skips q's error, which is not needed."""
+    preset = preset_named(options.get("preset"))
+    order = kernel_named(options.get("kernel", preset.kernel)).parameters.get("q")
+    if order is None or order.default is not None:
+        return options
+    return options | {"q": dfa(past, deseasonalize=preset.deseasonalize, dim=dim).q}
 
 
 def _periods(span: Period, train: Period, test: Period, era: Era) -> tuple[Period, Period]:
