@@ -10,7 +10,7 @@ from xclimmem.core.missing import screened
 from xclimmem.core.names import all_bounds, time_dim
 from xclimmem.core.options import option
 from xclimmem.core.units import FORCING, cf_units
-from xclimmem.forcing.parts import ENDS
+from xclimmem.forcing.parts import ENDS, called
 
 Forcing = xr.DataArray | xr.Dataset
 
@@ -43,14 +43,16 @@ def components_of(
                 "Pass a Dataset with those variables."
             )
         return forcing.drop_vars(COMPONENT, errors="ignore").expand_dims(COMPONENT)
-    if not names or not all(name in forcing.data_vars for name in names):
+    spelled = [called(name, forcing.data_vars) for name in names or ()]
+    if not names or not all(spelled):
         offered = [str(v) for v in forcing.data_vars if not str(v).endswith(ENDS)]
         fault = f"lacks some of the components {list(names)}" if names else "is a Dataset"
         raise ValueError(
             f"the forcing {fault}; it has {offered}.\n"
             f"Choose among them with {option('components')}, or pass one series."
         )
-    forcing = forcing.assign({name: _cleaned(forcing[name], any_units).variable for name in names})
+    pairs = zip(names, spelled, strict=True)
+    forcing = forcing.assign({n: _cleaned(forcing[own], any_units).variable for n, own in pairs})
     stacked = forcing[list(names)].to_dataarray(COMPONENT)
     stacked[COMPONENT].attrs["long_name"] = "forcing component"
     same_units = not any_units or len({forcing[name].attrs.get("units") for name in names}) == 1
@@ -69,7 +71,7 @@ def predictors(forcing: Forcing, names: Sequence[str] | None, dim: str) -> xr.Da
         timed = series_names(forcing, dim)
         forcing = forcing[timed]
         if names is None:
-            names = SUMS if set(SUMS) <= set(timed) else timed
+            names = SUMS if all(called(name, timed) for name in SUMS) else timed
     return components_of(forcing, names, any_units=True)
 
 

@@ -18,8 +18,18 @@ from xclimmem.core.quantities import taking_quantities
 from xclimmem.core.time.axis import TimeAxis, along
 from xclimmem.core.units import FORCING
 from xclimmem.forcing.components import COMPONENT, Forcing, components_of, series_names
-from xclimmem.forcing.parts import ENDS, agents, terms_of
+from xclimmem.forcing.eruptions import background
+from xclimmem.forcing.parts import (
+    ENDS,
+    agents,
+    is_natural,
+    is_published,
+    parts_of,
+    standard,
+    terms_of,
+)
 from xclimmem.forcing.steps import LAST_YEAR, LONGEST_GAP_YEARS, STEP, interpolated, positions
+from xclimmem.forcing.sums import checked
 
 Rule = Literal["constant", "trend"]
 # Each component's values, as (series, step).
@@ -30,7 +40,6 @@ _TREND_YEARS = 10
 _ERUPTION_YEARS, _FADING_YEARS = 1.0, 5.0
 # By default "constant" runs to this year, and "trend" for so many years.
 _CONSTANT_END, _TREND_REACH = 2500, 30
-_NATURAL = ("solar", "volcanic", "natural")
 
 
 @taking_quantities
@@ -39,7 +48,8 @@ def extend_forcing(history: Forcing, future: Forcing | Rule, *, end: int | None 
 
     Every value of the history stays. Human forcing then changes as the future does, so it keeps
     its distance from the scenario at the join. That distance fades for natural forcing, and for
-    the width of the ``_p05`` to ``_p95`` range. Sums stay the sums of their parts.
+    the width of the ``_p05`` to ``_p95`` range. Sums stay the sums of their parts. A total that
+    comes without its natural part has its eruptions told from its trend by their shape.
 
     Parameters
     ----------
@@ -98,6 +108,9 @@ def extend_forcing(history: Forcing, future: Forcing | Rule, *, end: int | None 
         # A future without a range keeps the history's width.
         lacking = {n + tail: ahead[n] * np.nan for n in ranged for tail in ENDS}
         stacked = components_of(ahead.assign(lacking | dict(ahead.data_vars)), columns)
+        # The future's finer parts go no further, so no later call can check them.
+        finest = [name for name in names if not parts_of(name, names)]
+        stacked = checked(stacked, along(future, dim), finest)
         # A scalar label of the history, such as its scenario, must not select among the futures.
         own = [name for name, c in given.coords.items() if not c.ndim and name in stacked.coords]
         inputs[0] = inputs[0].drop_vars(own)
@@ -178,11 +191,15 @@ def _best_estimates(past: Columns, ahead: Columns, years: np.ndarray, rule: str)
     for name in sorted(names, key=lambda name: len(agents(name))):
         guide = ahead[name] if ahead else _by_rule(name, past, years, rule)
         joined, distance, elapsed = _joined(past[name], guide, years)
-        parts = terms_of("natural", faded) if name in ("natural", "total") else []
+        parts = terms_of("natural", faded) if agents(name) >= agents("natural") else []
         if parts:
             faded[name] = np.sum([faded[part] for part in parts], axis=0) * (elapsed > 0)
-        elif name in _NATURAL and rule != "constant":
-            is_eruption = (distance < 0) & (name != "solar")
+        elif rule != "constant" and (is_natural(name) or _may_hide_eruptions(name, past)):
+            if not is_natural(name):
+                last = _last(~np.isnan(past[name]))
+                distance = _passing(past[name], last, years)
+                distance -= _passing(guide, last, years) if ahead else 0
+            is_eruption = (distance < 0) & (standard(name) != "solar")
             timescale = np.where(is_eruption, _ERUPTION_YEARS, _FADING_YEARS)
             faded[name] = distance * np.expm1(-elapsed / timescale)
         extended[name] = joined + faded.get(name, 0)
@@ -228,10 +245,10 @@ def _by_rule(name: str, past: Columns, years: np.ndarray, rule: str) -> np.ndarr
     values = past[name]
     if rule == "constant":
         return np.zeros(values.shape)
-    if name == "total" and (natural := terms_of("natural", past)):
+    if standard(name) == "total" and (natural := terms_of("natural", past)):
         values = values - np.sum([past[part] for part in natural], axis=0)  # only the rest trends
     known = ~np.isnan(values)
-    if name in _NATURAL:
+    if is_natural(name):
         course = np.nansum(values, axis=1, keepdims=True) / known.sum(axis=1, keepdims=True)
     else:
         last = _last(known)
@@ -239,7 +256,22 @@ def _by_rule(name: str, past: Columns, years: np.ndarray, rule: str) -> np.ndarr
         around = _last(known & (years <= before)), _first(known & (years > before))
         rise = _at(values, last) - _on_line(values, *around, years, before)
         course = years * rise / (years[last] - before)
+        if _may_hide_eruptions(name, past):
+            quiet, erupts = background(values, last, years)
+            course = np.where(erupts, quiet, course)
     return np.where(known.sum(axis=1, keepdims=True) > 1, course, np.zeros(values.shape))
+
+
+def _may_hide_eruptions(name: str, past: Columns) -> bool:
+    """Whether this may be a total, with no natural forcing beside it to say what is volcanic."""
+    may_be_total = standard(name) == "total" or not is_published(name)
+    return may_be_total and not terms_of("natural", past)
+
+
+def _passing(values: np.ndarray, last: np.ndarray, years: np.ndarray) -> np.ndarray:
+    """How far the sun and volcanoes hold a total from its course, at its ``last`` step."""
+    course, erupts = background(values, last, years)
+    return np.where(erupts, np.nan_to_num(_at(values - course, last)), 0)
 
 
 def _first(truths: np.ndarray) -> np.ndarray:

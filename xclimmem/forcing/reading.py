@@ -11,6 +11,7 @@ from xclimmem.core.names import name_of
 from xclimmem.core.time.axis import TimeAxis, along
 from xclimmem.core.time.steps import ANNUAL, Step
 from xclimmem.forcing.components import COMPONENT, Forcing, components_of, predictors
+from xclimmem.forcing.parts import standard
 from xclimmem.forcing.steps import STEP, interpolated, on_grid, positions
 from xclimmem.prepare.means import annual_mean
 
@@ -58,7 +59,7 @@ def check_scenario(forcing: Forcing, x: xr.DataArray, last_year: int) -> None:
     if scenario is not None:
         others -= {scenario.item(), "historical"}
         whose = f"that of {scenario.item()!r}"
-    elif {"natural", "volcanic"} & set(np.atleast_1d(forcing.coords.get(COMPONENT, []))):
+    elif {"natural", "volcanic"} & {*map(standard, np.ravel(forcing.coords.get(COMPONENT, [])))}:
         others -= {"hist-nat"}
         whose = "the real world's, with its eruptions"
     else:

@@ -14,7 +14,8 @@ from xclimmem.forcing.components import COMPONENT, Forcing, components_of
 from xclimmem.forcing.extension import extend_forcing
 from xclimmem.forcing.reading import check_scenario, with_scenario
 from xclimmem.forcing.steps import positions
-from xclimmem.response.drivers import HISTORY, HISTORY_YEAR
+from xclimmem.forcing.sums import checked
+from xclimmem.response.drivers import HISTORY, HISTORY_YEAR, check_parts_are_known
 from xclimmem.response.era import Era
 from xclimmem.response.fitting import Fitting, Record
 from xclimmem.response.kernels import kernel_named
@@ -176,6 +177,7 @@ def fit(
         check_record_suits_prior(x, prior)
         check_era_suits_prior(problem.era, prior)
         check_forcing_suits_prior(names_in(stacked), prior)
+        check_parts_are_known(forcing, names_in(stacked), dim)
         fitting = Updating(learned)
         if global_record is not None:
             world = _global_mean(global_record, x, dim)
@@ -194,7 +196,7 @@ def chosen_components(
     if names is None and isinstance(forcing, xr.Dataset):
         only = len(forcing.data_vars) == 1
         names = [*map(str, forcing.data_vars)] if only else preset_named(preset).components
-    return components_of(forcing, names)
+    return checked(components_of(forcing, names), forcing, names or ())
 
 
 def _extended_to_record(forcing: Forcing, axis: TimeAxis, period: Period | None) -> Forcing:

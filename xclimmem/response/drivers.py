@@ -10,10 +10,11 @@ import xarray as xr
 
 from xclimmem.core.lazy.apply import Output, apply
 from xclimmem.core.metadata import describe
-from xclimmem.core.time.axis import TimeAxis
-from xclimmem.core.units import FORCING
+from xclimmem.core.time.axis import TimeAxis, along
+from xclimmem.core.units import FORCING, cf_units
 from xclimmem.forcing import reading as forcings
-from xclimmem.forcing.parts import terms_of
+from xclimmem.forcing.components import series_names
+from xclimmem.forcing.parts import is_published, terms_of
 from xclimmem.forcing.reading import COMPONENT, STEP, Forcing
 from xclimmem.response.annual import last_year, years_to
 from xclimmem.response.era import ORIGIN, Era
@@ -120,6 +121,27 @@ def held_errors(forcing: Forcing) -> dict[str, list[str]]:
         return {}
     names = {name: [terms_of(one, forcing) for one in sums] for name, sums in _MADE_OF.items()}
     return {name: list(chain(*found)) for name, found in names.items() if all(found)}
+
+
+def check_parts_are_known(forcing: Forcing, fitted: Collection[str], dim: str) -> None:
+    """Ask what a variable is, if it may be a part for which a typical shape would stand in."""
+    lacking = [name for name in ERRORS if name not in held_errors(forcing)]
+    if not isinstance(forcing, xr.Dataset) or not lacking:
+        return
+    unknown = [
+        name
+        for name in series_names(along(forcing, dim), dim)
+        if not (is_published(name) or name in fitted)
+        and cf_units(forcing[name].attrs.get("units") or FORCING) == FORCING
+    ]
+    if unknown:
+        wanted = next(n for n in _MADE_OF[lacking[0]] if not terms_of(n, forcing))
+        raise ValueError(
+            f"the forcing's {wanted!r} gives the shape of its error, but no variable is known to "
+            f"be that, and it is not known what {unknown} are.\nSay so, as in "
+            f"forcing.rename({{{unknown[0]!r}: {wanted!r}}}). Or leave them out with "
+            f"forcing.drop_vars({unknown}), and a typical shape stands in."
+        )
 
 
 def error_parts(forcing: Forcing) -> dict[str, xr.DataArray]:

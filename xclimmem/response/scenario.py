@@ -17,6 +17,7 @@ from xclimmem.core.time.axis import Period, TimeAxis, along, as_period
 from xclimmem.forcing import reading as forcings
 from xclimmem.forcing.reading import COMPONENT, STEP, Forcing
 from xclimmem.forcing.steps import LAST_YEAR, positions
+from xclimmem.forcing.sums import checked
 from xclimmem.response.drivers import HISTORY, YEAR, Reader
 from xclimmem.response.era import Era
 from xclimmem.response.forms import CORE, form_of
@@ -172,7 +173,8 @@ class Scenario:
 
     @cached_property
     def _components(self) -> xr.DataArray:
-        return forcings.components_of(self.forcing, component_names(self.model))
+        names = component_names(self.model)
+        return checked(forcings.components_of(self.forcing, names), self.forcing, names or ())
 
     @cached_property
     def _reader(self) -> Reader:

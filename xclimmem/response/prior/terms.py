@@ -2,14 +2,13 @@
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from xclimmem.core.time.axis import TimeAxis
 from xclimmem.forcing.idealised import DOUBLING, ramp
-from xclimmem.forcing.parts import agents
+from xclimmem.forcing.parts import is_natural
 from xclimmem.numerics.sharing import cached
 from xclimmem.response.annual import first_months
 from xclimmem.response.era import INSTRUMENTAL, N_BASELINE, ORIGIN, Era
@@ -57,12 +56,6 @@ class Term(NamedTuple):
         if self.part in ERRORS:
             return "forcing"
         return "method" if self.year or self.part == "idealised" else "parameters"
-
-
-@lru_cache(256)
-def is_natural(component: str) -> bool:
-    """Whether a component of the forcing holds nothing but the sun and volcanoes."""
-    return agents(component) <= agents("natural")
 
 
 @dataclass(frozen=True)

@@ -115,6 +115,8 @@ def attribute(
     attributed[CAUSE].attrs = describe("cause of warming", None)
     attributed[COMPONENT].attrs = describe("forcing component", None)
     options = {"time_dimension": scenario.grid.dim} if period is None else {"period": period}
+    if "own_errors" in model.attrs:
+        options["own_errors"] = model.attrs["own_errors"]
     cite = papers(kind_of(model), model.attrs["fitting"])
     attrs = settings(
         cite=cite,

@@ -7,10 +7,10 @@ import numpy as np
 import xarray as xr
 
 from xclimmem.forcing.components import COMPONENT, Forcing, components_of
-from xclimmem.forcing.parts import ENDS, agents, is_published, terms_of
+from xclimmem.forcing.parts import ENDS, agents, called, is_natural, is_published, terms_of
+from xclimmem.forcing.sums import part_of
 from xclimmem.response.annual import last_year
 from xclimmem.response.model import component_names, has_prior, own_errors
-from xclimmem.response.prior.terms import is_natural
 from xclimmem.response.scenario import Scenario
 
 CAUSE = "cause"
@@ -30,11 +30,11 @@ _AGENTS_OF_ERROR = {"aerosol": agents("aerosol"), "other": agents("o3") | agents
 
 def usual_parts(fitted: Sequence[str], forcing: Forcing) -> Parts:
     """Greenhouse gases and aerosol, as far as the fit and the forcing let them be told apart."""
-    if "anthropogenic" not in fitted or not isinstance(forcing, xr.Dataset):
+    if not (human := called("anthropogenic", fitted)) or not isinstance(forcing, xr.Dataset):
         return {}
-    others = frozenset().union(*(agents(name) for name in fitted if name != "anthropogenic"))
+    others = frozenset().union(*(agents(name) for name in fitted if name != human))
     found = [name for name in _USUAL_PARTS if terms_of(name, forcing) and not agents(name) & others]
-    return {"anthropogenic": found} if found else {}
+    return {human: found} if found else {}
 
 
 def as_parts(parts: Parts, fitted: Sequence[str], forcing: Forcing) -> Parts:
@@ -115,10 +115,7 @@ def causes(scenario: Scenario, parts: Parts) -> xr.DataArray:
     for component, rest in components.items():
         shares[component] = rest
         for name in parts.get(component, ()):
-            terms = (
-                terms_of(name, scenario.forcing) if isinstance(scenario.forcing, xr.Dataset) else []
-            )
-            stacked = scenario.on_grid(components_of(scenario.forcing, terms or [name]))
+            stacked = scenario.on_grid(_rows(scenario.forcing, name, component))
             shares[name] = share(name, stacked.variable.sum(COMPONENT, skipna=False), component)
             rest = rest - shares[name]
         if component in parts:
@@ -133,3 +130,12 @@ def causes(scenario: Scenario, parts: Parts) -> xr.DataArray:
     sizes = {dim: size for one in shares.values() for dim, size in one.sizes.items()}
     stacked = xr.Variable.concat([one.set_dims(sizes) for one in shares.values()], CAUSE)
     return xr.DataArray(stacked, scenario.drivers.coords).assign_coords({CAUSE: list(shares)})
+
+
+def _rows(forcing: Forcing, name: str, component: str) -> xr.DataArray:
+    """The variables that add up to a part of a component."""
+    if not isinstance(forcing, xr.Dataset):
+        return components_of(forcing, [name])
+    if own := called(name, forcing):
+        return part_of(forcing, own, component)
+    return components_of(forcing, terms_of(name, forcing) or [name])

@@ -12,6 +12,7 @@ from xclimmem.core.lazy.apply import apply
 from xclimmem.core.metadata import describe
 from xclimmem.core.options import as_probabilities, option
 from xclimmem.core.references import cited
+from xclimmem.forcing.parts import is_natural, standard
 from xclimmem.forcing.reading import COMPONENT, STEP
 from xclimmem.response.drivers import HISTORY_YEAR
 from xclimmem.response.era import ORIGIN
@@ -25,7 +26,7 @@ from xclimmem.response.model import (
     warming_output,
 )
 from xclimmem.response.posterior import FromTerms
-from xclimmem.response.prior.terms import TCR_YEARS, is_natural
+from xclimmem.response.prior.terms import TCR_YEARS
 from xclimmem.response.record.lines import FromLine
 from xclimmem.response.results.own_tcr import Run
 
@@ -79,7 +80,7 @@ def one_component(model: xr.Dataset, component: str | None) -> xr.Dataset:
     model = require_model(model)
     names = component_names(model) or []
     if component is None and len(names) > 1:
-        component = next((name for name in _LIKE_CO2 if name in names), None)
+        component = next((n for like in _LIKE_CO2 for n in names if standard(n) == like), None)
         if component is None:
             raise ValueError(
                 f"the model has a sensitivity for each of {names}.\n"
