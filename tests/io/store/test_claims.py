@@ -1,4 +1,4 @@
-"""Killed and racing writers, on a folder and on an S3 server on loopback."""
+"""Killed and racing writers, outages and failed deletes, on a folder and on S3 on loopback."""
 
 import json
 import subprocess
@@ -12,6 +12,8 @@ import fsspec
 import numpy as np
 import pytest
 import xarray as xr
+from botocore.exceptions import EndpointConnectionError
+from s3fs import S3FileSystem
 
 from tests.archives import s3_on_loopback
 from xclimmem.io.store import claims, to_zarr
@@ -180,3 +182,136 @@ def test_a_name_is_no_pattern(place):
     bracketed.write(3)
     assert (plain.read(), bracketed.read()) == ([1, 1, 1], [3, 3, 3])
     assert place.is_tidy()
+
+
+@pytest.fixture
+def bucket(s3):
+    return Place(f"s3://climate/{uuid.uuid4()}", s3)
+
+
+@pytest.fixture
+def faults(monkeypatch):
+    """Functions of each request to S3, which raise to have it fail."""
+    faults, call = [], S3FileSystem._call_s3
+
+    async def faulty(self, method, *args, **request):
+        for fault in faults:
+            fault(method, request.get("Key", ""))
+        return await call(self, method, *args, **request)
+
+    monkeypatch.setattr(S3FileSystem, "_call_s3", faulty)
+    return faults
+
+
+def refusing_deletes(ending=""):
+    def fault(method, key):
+        if method.startswith("delete") and key.endswith(ending):
+            raise PermissionError("Access Denied")
+
+    return fault
+
+
+@pytest.mark.parametrize("replacing", [False, True])
+@pytest.mark.parametrize(
+    "moment", [("put", ".claim"), ("put", "c/1"), ("put", ".ready"), ("copy", "x/zarr.json")]
+)
+def test_the_same_call_succeeds_after_an_outage(bucket, faults, monkeypatch, replacing, moment):
+    def outage(method, key):
+        if down:
+            raise EndpointConnectionError(endpoint_url="loopback")
+        if method.startswith(moment[0]) and key.endswith(moment[1]):
+            down.append(key)
+
+    down = []
+    monkeypatch.setattr(claims.time, "sleep", lambda _: pytest.fail("waited for its own claim"))
+    if replacing:
+        bucket.write(1)
+    faults.append(outage)
+    with pytest.raises(EndpointConnectionError):
+        bucket.write(2, overwrite=replacing)
+    faults.clear()
+    assert not [thread for thread in threading.enumerate() if "_renew" in thread.name]
+    if "x.zarr/zarr.json" in bucket.files():
+        assert bucket.read() == [1, 1, 1]
+    bucket.write(3, overwrite=replacing)
+    assert bucket.read() == [3, 3, 3]
+    assert bucket.is_tidy()
+
+
+@pytest.mark.parametrize("key", ["x.zarr/zarr.json", "x.zarr/old/zarr.json", "x.zarr/old/c/0"])
+def test_a_key_that_is_not_deleted_is_named_and_the_next_write_clears_it(bucket, faults, key):
+    to_zarr(xr.Dataset({"old": ("cell", [1])}), bucket.address, storage_options=bucket.options)
+    faults.append(refusing_deletes(key))
+    with pytest.raises(PermissionError, match=f"could not delete s3://.*{key}"):
+        bucket.write(2)
+    faults.clear()
+    bucket.write(3)
+    assert bucket.read() == [3, 3, 3]
+    assert bucket.is_tidy()
+    assert not [key for key in bucket.files() if "old" in key]
+
+
+def test_a_draft_that_cannot_be_deleted_stops_no_write(bucket, faults):
+    faults.append(refusing_deletes(".ready"))
+    for value in (1, 2):
+        bucket.write(value)
+        assert bucket.read() == [value] * 3
+    faults.clear()
+    bucket.write(3)
+    assert bucket.is_tidy()
+
+
+@pytest.mark.parametrize("marker", ["", "gone/", "gone/c/", "gone_$folder$", ".unfinished/a/"])
+def test_a_folder_marker_is_not_in_the_way(bucket, marker):
+    name, key = f"{bucket.address}/{marker}".removeprefix("s3://").split("/", 1)
+    S3FileSystem(**bucket.options).call_s3("put_object", Bucket=name, Key=key, Body=b"")
+    bucket.write(1, overwrite=False)
+    bucket.write(2)
+    assert bucket.read() == [2, 2, 2]
+
+
+@pytest.mark.parametrize("key", ["", "/notes.txt", "/1850", "/raw/notes.txt"])
+@pytest.mark.parametrize("beside_a_store", [False, True])
+def test_other_keys_are_never_replaced(bucket, key, beside_a_store):
+    if beside_a_store and key:
+        bucket.write(1)
+    fs = S3FileSystem(**bucket.options)
+    fs.pipe_file(bucket.address + key, b"years of work")
+    with pytest.raises(FileExistsError, match="other than a Zarr store"):
+        bucket.write(2)
+    assert fs.cat_file(bucket.address + key) == b"years of work"
+
+
+def test_a_place_that_cannot_be_written_is_refused_before_any_work(bucket, faults):
+    def work():
+        pytest.fail("computed a chunk")
+
+    with pytest.raises(ValueError, match=r"a cache.*\n.*as in 's3://climate"):
+        Place(f"simplecache::{bucket.folder}", {"s3": bucket.options}).write(1, work)
+    assert not bucket.files()
+    faults.append(refusing_deletes())
+    with pytest.raises(PermissionError, match="needs the right to delete"):
+        bucket.write(1, work)
+    assert bucket.files() == {"x.zarr/.unfinished/.trial"}
+
+
+@pytest.mark.parametrize("rooted_above", [False, True])
+def test_what_was_read_through_obstore_is_written_over_its_source_once(place, rooted_above):
+    import obstore
+    import zarr
+
+    place.write(1)
+    root, group = (place.folder, "x.zarr") if rooted_above else (place.address, None)
+    if place.options:
+        settings = {"endpoint": place.options["endpoint_url"], "region": "us-east-1"}
+        settings |= {"access_key_id": "dummy", "secret_access_key": "dummy"}
+        store = obstore.store.from_url(root, client_options={"allow_http": True}, **settings)
+    else:
+        store = obstore.store.LocalStore(root)
+    opened = xr.open_zarr(zarr.storage.ObjectStore(store), group=group, consolidated=False)
+    more = opened + 1
+    to_zarr(more, f"{place.address}2", storage_options=place.options)
+    to_zarr(more, place.address, overwrite=True, storage_options=place.options)
+    with pytest.raises(ValueError, match="has been replaced"):
+        to_zarr(more, place.address, overwrite=True, storage_options=place.options)
+    assert place.read() == [2, 2, 2]

@@ -294,3 +294,13 @@ def test_a_stray_file_among_the_drafts_costs_no_store(tas, address, left):
     with pytest.raises(OSError, match="disk is full"):
         to_zarr(failing(tas), address, overwrite=True)
     xr.testing.assert_equal(read(address).tas, tas)
+
+
+@pytest.mark.parametrize("beside_a_store", [False, True])
+def test_on_a_disk_files_with_the_names_of_chunks_are_never_replaced(tas, tmp_path, beside_a_store):
+    if beside_a_store:
+        to_zarr(tas, tmp_path)
+    (tmp_path / "years").mkdir()
+    (tmp_path / "years/1850").write_text("observations")
+    with pytest.raises(FileExistsError, match="other than a Zarr store"):
+        to_zarr(tas, tmp_path, overwrite=True)

@@ -18,7 +18,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from xclimmem.io.store.places import CLAIM, Place
+from psutil import pid_exists
+
+from xclimmem.io.store.places import CLAIM, Place, delete
 
 # Seconds between renewals, and without one until a writer counts as dead.
 _RENEWAL, _LEASE = 5.0, 60.0
@@ -26,25 +28,31 @@ _RENEWAL, _LEASE = 5.0, 60.0
 
 @dataclass(frozen=True)
 class Claim:
-    """A writer's file. Its name is that of the machine, the process and the attempt."""
+    """A writer's file. Its name is that of the machine, the process, the thread and the attempt."""
 
     fs: Any
     path: str
     address: str
 
     @property
+    def draft(self) -> str:
+        return self.path.removesuffix(CLAIM)
+
+    @property
     def name(self) -> str:
-        return self.path.rpartition("/")[2].removesuffix(CLAIM)
+        return self.draft.rpartition("/")[2]
 
     def stands(self) -> bool:
         return bool(self.fs.exists(self.path))
 
     def put_down(self) -> None:
-        self.fs.pipe_file(self.path, b"writing")
+        try:
+            self.fs.pipe_file(self.path, b"writing")
+        except FileNotFoundError:  # a writer that left has just removed the empty folder
+            self.fs.pipe_file(self.path, b"writing")
 
     def withdraw(self) -> None:
-        with suppress(FileNotFoundError):
-            self.fs.rm_file(self.path)
+        delete(self.fs, self.path)
 
     def check(self) -> None:
         if not self.stands():
@@ -56,21 +64,18 @@ class Claim:
 
 @contextmanager
 def claimed(place: Place) -> Iterator[Claim]:
-    """Hold the place, and clear this writer's drafts at the end."""
+    """Hold the place. What cannot be cleared at the end is cleared by the next writer."""
     claim, done = _take(place), threading.Event()
     renewal = threading.Thread(target=_renew, args=(claim, done), daemon=True)
     renewal.start()
     try:
         yield claim
     finally:
-        # What cannot be cleared now is cleared by the next writer.
-        with suppress(OSError):
-            place.discard(claim.name)
         done.set()
         renewal.join()
-        with suppress(OSError):
-            claim.withdraw()
-            place.leave()
+        for clear in (lambda: place.discard(claim.name), claim.withdraw, place.leave):
+            with suppress(Exception):  # a cloud client's network errors are no OSError
+                clear()
 
 
 def _renew(claim: Claim, done: threading.Event) -> None:
@@ -82,17 +87,21 @@ def _renew(claim: Claim, done: threading.Event) -> None:
 
 def _take(place: Place) -> Claim:
     """Wait until each other writer has left, has proved alive, or has been silent too long."""
+    trial = Claim(place.fs, f"{place.work}/.trial", place.address)
+    trial.put_down()
+    trial.withdraw()  # without the right to delete, stop before any work
     first_seen: dict[Claim, datetime] = {}
     while True:
-        name = f"{_machine()}-{os.getpid()}-{uuid.uuid4().hex[:8]}"
+        name = f"{_machine()}-{os.getpid()}-{threading.get_ident()}_{uuid.uuid4().hex[:8]}"
         claim = Claim(place.fs, f"{place.work}/{name}{CLAIM}", place.address)
-        place.put_claim(claim.put_down)
+        claim.put_down()
         paths = (f"{place.work}/{n}" for n in place.in_work() if n.endswith(CLAIM))
         others = [Claim(place.fs, path, place.address) for path in paths if path != claim.path]
         alive = {other: at for other in others if (at := _last_sign(other, claim))}
         if not alive:
             for other in others:
-                other.withdraw()
+                with suppress(OSError):
+                    other.withdraw()
             return claim
         claim.withdraw()
         if any(first_seen.setdefault(other, at) != at for other, at in alive.items()):
@@ -105,10 +114,11 @@ def _take(place: Place) -> Claim:
 
 def _last_sign(other: Claim, own: Claim) -> datetime | None:
     """When a writer last renewed its file; None if it is dead. Both times are the store's own."""
-    import psutil
-
+    # A thread writes one store at a time, so an earlier claim of its own was left by an outage.
+    if other.name.partition("_")[0] == own.name.partition("_")[0]:
+        return None
     machine, process, _ = other.name.split("-")
-    if machine == _machine() and not psutil.pid_exists(int(process)):
+    if machine == _machine() and not pid_exists(int(process)):
         return None
     try:
         renewed = other.fs.modified(other.path)

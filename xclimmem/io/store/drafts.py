@@ -16,7 +16,7 @@ from dask.highlevelgraph import HighLevelGraph
 
 from xclimmem.core.lazy.joining import is_lost_join
 from xclimmem.io.store.claims import Claim
-from xclimmem.io.store.places import Draft, each, in_stages, keys_under
+from xclimmem.io.store.places import each, in_stages, keys_under
 
 _TRIES = 3
 # Smaller arrays in memory are encoded at once, and larger ones in chunks of up to this size.
@@ -39,7 +39,7 @@ class _Target:
         return {f"{self.array.path}/{self.array.metadata.encode_chunk_key(at)}" for at in places}
 
 
-def write(tree: xr.DataTree, draft: Draft, zarr_format: int, claim: Claim) -> None:
+def write(tree: xr.DataTree, draft: Any, zarr_format: int, claim: Claim) -> None:
     lazy = {key for key, variable in _variables(tree).items() if variable.chunks is not None}
     tree = tree.map_over_datasets(_deferred)
     documents, group = _skeleton(tree, zarr_format)
@@ -52,11 +52,11 @@ def write(tree: xr.DataTree, draft: Draft, zarr_format: int, claim: Claim) -> No
     _write_chunks([writes[key] for key in writes if key not in lazy], scheduler="threads")
 
     expected = set().union(*(target.keys() for _, target in writes.values()))
-    if lost := expected - keys_under(draft.fs, draft.path):
+    if lost := expected - keys_under(claim.fs, claim.draft):
         claim.check()
         raise _not_shared(claim, f"{len(lost)} of {len(expected)} chunks did not arrive at")
     for keys in in_stages(documents):
-        each(draft.fs, lambda k: draft.fs.pipe_file(f"{draft.path}/{k}", documents[k]), keys)
+        each(claim.fs, lambda k: claim.fs.pipe_file(f"{claim.draft}/{k}", documents[k]), keys)
 
 
 def _variables(tree: xr.DataTree) -> dict[str, xr.Variable]:
@@ -103,10 +103,10 @@ def _skeleton(tree: xr.DataTree, zarr_format: int) -> tuple[dict[str, bytes], za
     return {key: buffer.to_bytes() for key, buffer in held.items()}, group
 
 
-def _moved(array: Any, draft: Draft) -> zarr.Array:
+def _moved(array: Any, draft: Any) -> zarr.Array:
     """Empty chunks are written too: else a lost one would pass for empty, and in format 2, which
     gives integers no fill value, a chunk of zeros would read as anything."""
-    path = zarr.storage.StorePath(draft.store, array.path)
+    path = zarr.storage.StorePath(draft, array.path)
     return zarr.Array(zarr.AsyncArray(array.metadata, path, {"write_empty_chunks": True}))
 
 

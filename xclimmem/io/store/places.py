@@ -1,10 +1,11 @@
 """Where a store lies, and how a finished draft takes its place there.
 
-Apart from their ``_file`` forms, fsspec's calls take a name such as ``run[1]`` for a pattern.
+Only fsspec's ``_file`` calls change anything. The others take a name such as ``run[1]`` for a
+pattern, and its bulk delete does not report the keys that S3 has refused.
 """
 
-import glob
 import os
+import re
 import shutil
 import stat
 from abc import ABC, abstractmethod
@@ -13,7 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import zarr
 from fsspec import url_to_fs
@@ -24,28 +25,44 @@ _WORK, _OLD, _READY = ".unfinished", ".old", ".ready"
 _ROOT = (".zgroup", ".zmetadata", "zarr.json")
 # The documents without which no reader opens a group or an array.
 _OPENING = (*_ROOT, ".zarray")
+# What a failed delete leaves of an array: chunks and attributes, in either format.
+_REMAINS = re.compile(r".+/(c(/\d+)*|\d+(\.\d+)*|\.zattrs)")
 _REQUESTS = 32
 
 
-class Draft(NamedTuple):
-    """A store in the making: its path on a file system, and the same as Zarr sees it."""
-
-    fs: Any
-    path: str
-    store: Any
-
-
 def place_at(address: str, storage_options: dict[str, Any]) -> "Place":
+    if "::" in address:
+        raise ValueError(
+            f"cannot write to {address}: a cache or an archive hides what has reached the store.\n"
+            f"Write to the address itself, as in {address.rpartition('::')[2]!r}."
+        )
     # Workers and Zarr write behind this file system's back, so its listings would go stale.
     options = {**storage_options, "use_listings_cache": False}
     fs, path = url_to_fs(address, **options)
     if isinstance(fs, LocalFileSystem):
-        return Folder(LocalFileSystem(auto_mkdir=True), Path(path).resolve().as_posix(), address)
-    return Bucket(fs, path.rstrip("/"), address, options)
+        path = Path(path).resolve().as_posix()
+        work = "{}/.{}".format(*path.rsplit("/", 1)) + _WORK
+        return Folder(LocalFileSystem(auto_mkdir=True), path, work, address)
+    path = path.rstrip("/")
+    return Bucket(fs, path, f"{path}/{_WORK}", address, options)
 
 
 def keys_under(fs: Any, path: str) -> set[str]:
-    return {key.removeprefix(f"{path}/") for key in fs.find(path)}
+    """The files, without the empty keys by which consoles and mounts mark folders."""
+    found = (key for key in fs.find(path) if not key.endswith(("/", "_$folder$")))
+    return {key.removeprefix(f"{path}/") for key in found}
+
+
+def delete(fs: Any, path: str) -> None:
+    try:
+        fs.rm_file(path)
+    except FileNotFoundError:
+        pass
+    except OSError as error:
+        raise type(error)(
+            f"could not delete {fs.unstrip_protocol(path)} ({error}).\n"
+            "Writing a store needs the right to delete under its address."
+        ) from error
 
 
 def each(fs: Any, action: Callable[[str], object], keys: Iterable[str]) -> None:
@@ -70,18 +87,12 @@ class Place(ABC):
 
     fs: Any
     path: str
+    work: str
     address: str
 
-    @property
     @abstractmethod
-    def work(self) -> str: ...
-
-    @abstractmethod
-    def recover(self) -> None:
-        """Mend and clear what dead writers have left."""
-
-    @abstractmethod
-    def begin(self, writer: str) -> Draft: ...
+    def begin(self, writer: str) -> Any:
+        """The Zarr store of a writer's draft."""
 
     @abstractmethod
     def commit(self, writer: str, check_claim: Callable[[], None]) -> None: ...
@@ -90,8 +101,10 @@ class Place(ABC):
     def discard(self, writer: str) -> None:
         """Remove a writer's files, unless they are the only whole store."""
 
-    def put_claim(self, put_down: Callable[[], None]) -> None:
-        put_down()
+    def recover(self) -> None:
+        """Mend and clear what dead writers have left."""
+        for writer in self._writers():
+            self.discard(writer)
 
     def leave(self) -> None:  # noqa: B027
         """Remove ``work`` if it is empty."""
@@ -101,23 +114,27 @@ class Place(ABC):
 
     def holds_store(self) -> bool:
         """Whether a store is in the way. Raises if something else is."""
-        if not self.fs.isfile(self.path):
-            names = self._names(self.path)
-            if _WORK in names and any(name.endswith(_READY) for name in self.in_work()):
-                return False  # a replacement is under way, or is there to be completed
-            if not names - {_WORK}:
-                return False
-            members = names - {*_ROOT, _WORK, ".zattrs", ".DS_Store"}
-            if names & set(_ROOT) and all(map(self._is_node, members)):
+        names = self._names(self.path) - {_WORK}
+        if names & set(_ROOT):
+            if all(map(self._is_zarr, names - {*_ROOT, ".zattrs", ".DS_Store"})):
                 return True
+        elif any(name.endswith(_READY) for name in self.in_work()):
+            return False  # a draft is being put in place, or is there to be completed
+        elif not self.fs.isfile(self.path) and not any(map(self._keys_of, names)):
+            return False
         raise FileExistsError(
             f"{self.address} holds something other than a Zarr store, so it is never replaced. "
             "Write to another place, or remove it yourself."
         )
 
-    def _is_node(self, name: str) -> bool:
-        documents = ("zarr.json", ".zarray", ".zgroup")
-        return any(self.fs.exists(f"{self.path}/{name}/{document}") for document in documents)
+    def _is_zarr(self, name: str) -> bool:
+        if any(self.fs.exists(f"{self.path}/{name}/{document}") for document in _OPENING):
+            return True
+        return all(map(_REMAINS.fullmatch, self._keys_of(name)))
+
+    def _keys_of(self, name: str) -> set[str]:
+        """On a disk, where nothing is left by halves, a name counts whatever it holds."""
+        return {name}
 
     def _names(self, path: str) -> set[str]:
         try:
@@ -134,29 +151,14 @@ class Place(ABC):
 class Folder(Place):
     """On a disk, the draft lies beside the store and is renamed."""
 
-    @property
-    def work(self) -> str:
-        folder, _, name = self.path.rpartition("/")
-        return f"{folder}/.{name}{_WORK}"
-
-    def put_claim(self, put_down: Callable[[], None]) -> None:
-        try:
-            put_down()
-        except FileNotFoundError:  # a writer that left has just removed the empty folder
-            put_down()
-
-    def recover(self) -> None:
-        for writer in self._writers():
-            self.discard(writer)
-
-    def begin(self, writer: str) -> Draft:
+    def begin(self, writer: str) -> Any:
         draft = Path(self.work, writer)
         draft.mkdir()
         if Path(self.path).exists():
             if not os.access(self.path, os.W_OK):
                 raise PermissionError(f"{self.address} is read-only, so it is not replaced.")
             shutil.copystat(self.path, draft)  # with any access control lists
-        return Draft(self.fs, draft.as_posix(), zarr.storage.LocalStore(draft))
+        return zarr.storage.LocalStore(draft)
 
     def commit(self, writer: str, check_claim: Callable[[], None]) -> None:
         draft, target = Path(self.work, writer), Path(self.path)
@@ -203,60 +205,58 @@ class Bucket(Place):
 
     options: dict[str, Any]
 
-    @property
-    def work(self) -> str:
-        return f"{self.path}/{_WORK}"
-
     def recover(self) -> None:
-        for writer in self._writers():
-            if self._is_ready(writer):
-                self.commit(writer, lambda: None)
-            self.discard(writer)
+        for writer in filter(self._is_needed, self._writers()):
+            draft = f"{self.work}/{writer}"
+            # A first write has cost nothing, and is undone so that it can simply be run again.
+            first = self.fs.cat_file(draft + _READY) == b"first"
+            self._replace(draft, set() if first else keys_under(self.fs, draft), lambda: None)
+            delete(self.fs, draft + _READY)
+        with suppress(OSError):  # a draft that cannot be deleted is in nobody's way
+            super().recover()
 
-    def begin(self, writer: str) -> Draft:
+    def begin(self, writer: str) -> Any:
         address = f"{self.address.rstrip('/')}/{_WORK}/{writer}"
-        store = zarr.storage.FsspecStore.from_url(address, self.options)
-        return Draft(self.fs, f"{self.work}/{writer}", store)
+        return zarr.storage.FsspecStore.from_url(address, self.options)
 
     def commit(self, writer: str, check_claim: Callable[[], None]) -> None:
         draft = f"{self.work}/{writer}"
+        self.fs.pipe_file(draft + _READY, b"replacing" if self._opens(self.path) else b"first")
+        self._replace(draft, keys_under(self.fs, draft), check_claim)
 
+    def discard(self, writer: str) -> None:
+        if not self._is_needed(writer):
+            delete(self.fs, (draft := f"{self.work}/{writer}") + _READY)
+            keys = keys_under(self.fs, draft)
+            self._delete(draft, keys & set(_ROOT))
+            self._delete(draft, keys - set(_ROOT))
+
+    def _replace(self, draft: str, new: set[str], check_claim: Callable[[], None]) -> None:
         def copy(key: str) -> None:
             self.fs.cp_file(f"{draft}/{key}", f"{self.path}/{key}")
 
         old = {k for k in keys_under(self.fs, self.path) if not k.startswith(f"{_WORK}/")}
-        new = keys_under(self.fs, draft)
-        self.fs.pipe_file(draft + _READY, b"whole")
-        try:
-            for keys in reversed(in_stages(old)):
-                check_claim()
-                self._remove(self.path, keys)
-            for keys in in_stages(new):
-                check_claim()
-                each(self.fs, copy, keys)
-        except BaseException as error:
-            error.add_note(
-                f"The new store is whole at {self.begin(writer).store.path}. The next xm.to_zarr "
-                f"to {self.address} puts it in place, even without overwrite."
-            )
-            raise
-        self.fs.rm_file(draft + _READY)
+        opening = {key for key in old if key.rpartition("/")[2] in _OPENING}
+        for keys in reversed(in_stages(opening)):
+            check_claim()
+            self._delete(self.path, keys)
+        for keys in in_stages(new):
+            check_claim()
+            each(self.fs, copy, keys)
+        check_claim()
+        self._delete(self.path, old - opening - new)  # last, as no reader sees these
 
-    def discard(self, writer: str) -> None:
-        if not self._is_ready(writer):
-            keys = keys_under(self.fs, draft := f"{self.work}/{writer}")
-            self._remove(draft, keys & set(_ROOT))
-            self._remove(draft, keys - set(_ROOT))
-            self._remove(self.work, self.in_work() & {writer + _READY})
+    def _keys_of(self, name: str) -> set[str]:
+        keys = keys_under(self.fs, path := f"{self.path}/{name}")
+        return {name if key == path else f"{name}/{key}" for key in keys}
 
-    def _is_ready(self, writer: str) -> bool:
-        """A stalled writer may mark a draft that has been cleared, so its root must be there."""
+    def _opens(self, path: str) -> bool:
+        return bool(self._names(path) & set(_ROOT))
+
+    def _is_needed(self, writer: str) -> bool:
+        """Whether this draft was being put in place, and is the only whole store."""
         draft = f"{self.work}/{writer}"
-        return self.fs.exists(draft + _READY) and bool(self._names(draft) & set(_ROOT))
+        return self.fs.exists(draft + _READY) and self._opens(draft) and not self._opens(self.path)
 
-    def _remove(self, folder: str, keys: Iterable[str]) -> None:
-        paths = [f"{folder}/{key}" for key in keys]
-        if any(map(glob.has_magic, paths)):
-            each(self.fs, self.fs.rm_file, paths)
-        elif paths:
-            self.fs.rm(paths)  # a thousand to a request
+    def _delete(self, folder: str, keys: Iterable[str]) -> None:
+        each(self.fs, lambda key: delete(self.fs, f"{folder}/{key}"), keys)

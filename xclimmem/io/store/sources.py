@@ -7,6 +7,7 @@ import os
 import pickle
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from itertools import compress
 from pathlib import Path
 from types import FunctionType
 from typing import Any
@@ -61,17 +62,26 @@ def arrays_in(obj: xr.DataArray | xr.Dataset | xr.DataTree) -> list[zarr.Array]:
 def mark_replaced(arrays: list[zarr.Array], path: str) -> None:
     """Remember those that lie in the store at this path."""
     for array in arrays:
-        root = str(getattr(array.store, "root", None) or getattr(array.store, "path", ""))
+        root = _root(array.store)
         spellings = (root, Path(root).resolve().as_posix()) if root else ()
         if any(f"{spelled}/{array.path}/".startswith(f"{path}/") for spelled in spellings):
             _REPLACED[id(array)] = array
 
 
+def _root(store: Any) -> str:
+    """A Zarr store's path as fsspec spells it; empty if it has none."""
+    if isinstance(store, zarr.storage.WrapperStore):
+        return _root(store._store)
+    if isinstance(store, zarr.storage.ObjectStore):
+        config = getattr(store.store, "config", {})
+        bucket = config.get("bucket") or config.get("container_name")
+        return "/".join(str(part) for part in (bucket, getattr(store.store, "prefix", "")) if part)
+    return str(getattr(store, "root", None) or getattr(store, "path", "")).rstrip("/")
+
+
 def check_unchanged(arrays: list[zarr.Array]) -> None:
     with ThreadPoolExecutor(16) as pool:
-        changed = [
-            a for a, same in zip(arrays, pool.map(_is_same, arrays), strict=True) if not same
-        ]
+        changed = list(compress(arrays, pool.map(_has_changed, arrays)))
     if changed:
         raise ValueError(
             f"this object reads {changed[0].store_path} lazily, but that store has been replaced "
@@ -79,9 +89,9 @@ def check_unchanged(arrays: list[zarr.Array]) -> None:
         )
 
 
-def _is_same(array: zarr.Array) -> bool:
+def _has_changed(array: zarr.Array) -> bool:
     if id(array) in _REPLACED:
-        return False
+        return True
     now: Any
     zarr_format = array.metadata.zarr_format
     try:
@@ -91,7 +101,7 @@ def _is_same(array: zarr.Array) -> bool:
         try:
             now = zarr.open_consolidated(array.store, mode="r", zarr_format=zarr_format)[array.path]
         except (FileNotFoundError, KeyError, ValueError):
-            return False
+            return True
     if not isinstance(now, zarr.Array) or (now.chunks, now.dtype) != (array.chunks, array.dtype):
-        return False
-    return all(new >= old for new, old in zip(now.shape, array.shape, strict=True))
+        return True
+    return any(new < old for new, old in zip(now.shape, array.shape, strict=True))

@@ -48,7 +48,7 @@ def to_zarr(
         If `store` exists and `overwrite` is false, if it holds anything but a Zarr store, or if
         another call is writing to it.
     OSError
-        If the workers do not share the place with this process.
+        If the workers do not share the place with this process, or keys there cannot be deleted.
     ValueError
         If `obj` reads from a store that has been replaced since it was opened.
 
@@ -61,15 +61,12 @@ def to_zarr(
     ...     xr.open_zarr(f"{folder}/alpha.zarr").alpha.values
     array([0.6, 0.9])
     """
-    write_zarr(
-        obj, store, overwrite=overwrite, zarr_format=zarr_format, storage_options=storage_options
-    )
+    write_zarr(obj, store, overwrite, zarr_format, storage_options)
 
 
 def write_zarr(
     obj: Result,
     store: str | os.PathLike[str],
-    *,
     overwrite: bool = False,
     zarr_format: int = 3,
     storage_options: dict[str, Any] | None = None,
@@ -108,8 +105,9 @@ def write_zarr(
         drafts.write(as_tree(obj), draft, zarr_format, claim)
         sources.check_unchanged(read)
         if accept is not None:
-            accept(xr.open_zarr(draft.store))
+            accept(xr.open_zarr(draft))
         claim.check()
         check_way_is_free()
-        place.commit(claim.name, claim.check)
+        # Beforehand, since a replacement that breaks off may be completed by the next write.
         sources.mark_replaced(read, place.path)
+        place.commit(claim.name, claim.check)
