@@ -10,6 +10,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from xclimmem.core.text import visible
+
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
@@ -27,11 +29,6 @@ def table(title: str, columns: Sequence[str], rows: Iterable[Sequence[str]]) -> 
     for row in rows:
         printed.add_row(*(Text(visible(cell)) for cell in row))
     console.print(printed)
-
-
-def visible(text: str) -> str:
-    """Spell out the characters that a terminal would obey, such as escapes and new lines."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
 def _markdown(text: str) -> str:

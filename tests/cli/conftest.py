@@ -3,7 +3,6 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 import xarray as xr
-from xarray.backends.file_manager import FILE_CACHE
 
 from validation.synthetic import arfima, monthly
 from xclimmem.cli import main
@@ -17,10 +16,6 @@ def command(tmp_path, monkeypatch, capsys):
     monkeypatch.delenv("XCLIMMEM_TRACEBACK", raising=False)
 
     def command(line, status=0):
-        # Close the last command's files, as the end of its process would. HDF5 can fail on a file
-        # with text labels that is open twice, once one of the handles is collected.
-        while FILE_CACHE:
-            FILE_CACHE.popitem()[1].close()
         found = main(line.split())
         out, err = capsys.readouterr()
         assert found == status, err

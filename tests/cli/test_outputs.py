@@ -1,4 +1,5 @@
 import csv
+import tempfile
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -10,6 +11,7 @@ import xarray as xr
 
 import xclimmem as xm
 from validation.synthetic import annual, arfima
+from xclimmem.cli.outputs import Destination
 
 SUFFIXES = [".zarr", ".nc", ".csv"]
 
@@ -110,3 +112,21 @@ def test_a_run_without_any_result_replaces_nothing(command, tas, tmp_path, suffi
     before = contents(tmp_path)
     assert "constant" in command(f"dfa flat.nc -o out{suffix} --overwrite", status=1).err
     assert contents(tmp_path) == before
+
+
+@pytest.mark.parametrize("room", [0, 4000])
+@pytest.mark.parametrize("name", ["out.nc", "out.csv"])
+def test_a_disk_without_room_is_named_and_the_old_output_stays(tmp_path, name, room):
+    resource = pytest.importorskip("resource")
+    (tmp_path / name).write_text("old")
+    result = xr.Dataset({"x": ("cell", np.arange(1e4)), "status": ("cell", np.zeros(10_000, int))})
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    target = Destination(str(tmp_path / name), overwrite=True)
+    tempfile.gettempdir()  # which writes a file, the first time
+    with pytest.raises(OSError, match="File too large"):
+        resource.setrlimit(resource.RLIMIT_FSIZE, (room, limits[1]))
+        try:
+            target.write_file(result)
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert contents(tmp_path) == {tmp_path / name: b"old"}

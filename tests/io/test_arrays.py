@@ -1,4 +1,7 @@
+import gc
+import gzip
 import pickle
+import sys
 
 import fsspec
 import numpy as np
@@ -262,3 +265,38 @@ def test_a_marker_that_is_declared_as_text_is_missing(through_netcdf):
     dataset = along([1850, 1851, 1852])
     dataset.x.attrs["missing_value"] = "2."
     np.testing.assert_array_equal(through_netcdf(dataset), [1, np.nan, 3])
+
+
+def test_a_file_with_text_labels_can_be_read_again_and_again(tmp_path):
+    x = monthly(np.ones((2, 24)), ["model"]).assign_coords(model=["A", "B"])
+    x.to_netcdf(tmp_path / "x.nc")
+    kept = read(tmp_path / "x.nc")
+    for _ in range(3):
+        assert read(tmp_path / "x.nc").model.values.tolist() == ["A", "B"]
+        gc.collect()
+    assert pickle.loads(pickle.dumps(kept)).sum() == 48
+    (2 * x).rename("tas").to_netcdf(tmp_path / "new.nc")
+    if sys.platform != "win32":  # which replaces no open file
+        (tmp_path / "new.nc").replace(tmp_path / "x.nc")
+        assert (read(tmp_path / "x.nc") - kept).mean() == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.xlsx", b"", "it is empty"),
+        ("a.xlsx", b"year,tas", "not a whole Excel workbook"),
+        ("a.xlsx", b"PK\x05\x06" + bytes(18), "not a whole Excel workbook"),
+        ("a.csv.gz", gzip.compress(b"year,tas")[:-9], "damaged or cut short"),
+        ("a.csv.zip", b"year,tas", "damaged or cut short"),
+    ],
+)
+def test_an_empty_or_damaged_file_is_called_so(tmp_path, name, content, cause):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(ValueError, match=f"cannot read .*{name}: .*{cause}"):
+        read(tmp_path / name)
+
+
+def test_a_folder_that_is_no_store_points_to_ensemble(tmp_path):
+    with pytest.raises(FileNotFoundError, match=r"(?s)no Zarr store.*xm\.ensemble"):
+        read(tmp_path)

@@ -3,11 +3,12 @@
 import os
 import shlex
 import sys
+import warnings
 from collections.abc import Sequence
 
 from xclimmem.cli.commands import app
 from xclimmem.core.options import SPELLING
-from xclimmem.printing import visible
+from xclimmem.core.text import visible
 
 # The options of the library that a command has a flag for.
 _FLAGS = {
@@ -41,7 +42,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     token = SPELLING.set(_as_flag)
     try:
-        return app(list(arguments) or ["--help"], "xclimmem", standalone_mode=False) or 0
+        with warnings.catch_warnings():
+            warnings.showwarning = _show_warning
+            return app(list(arguments) or ["--help"], "xclimmem", standalone_mode=False) or 0
     except Exception as error:
         if os.environ.get("XCLIMMEM_TRACEBACK"):
             raise
@@ -72,4 +75,12 @@ def _one_line(error: Exception) -> str:
         message = str(error)
     else:
         message = f"{type(error).__name__}: {error} (set XCLIMMEM_TRACEBACK=1 to see where)"
+    return _joined(message)
+
+
+def _show_warning(message: Warning | str, *where: object, **more: object) -> None:
+    print(f"warning: {_joined(str(message))}", file=sys.stderr)
+
+
+def _joined(message: str) -> str:
     return visible(" ".join(line.strip() for line in message.split("\n")))

@@ -20,6 +20,7 @@ from xclimmem.io.tables.cells import guarded
 
 # Gathering, encoding and writing each hold a copy, and a table's text is larger still.
 _COPIES = {".nc": 3, ".csv": 10}
+_HEADER_BYTES = 2**20
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,18 @@ class Destination:
             if self.suffix == ".csv":
                 _table(result, time_dim(result) or "time").to_csv(draft, index=False)
             else:
-                result.drop_encoding().to_netcdf(draft, engine="netcdf4")
+                _write_netcdf(result, draft)
+
+
+def _write_netcdf(result: xr.Dataset, path: Path) -> None:
+    try:
+        result.drop_encoding().to_netcdf(path, engine="netcdf4")
+    except (OSError, RuntimeError):
+        # The library calls a full disk "Permission denied" or "HDF error". Writing as much
+        # ourselves raises the true cause.
+        with path.open("ab") as file:
+            file.write(bytes(result.nbytes + _HEADER_BYTES))
+        raise
 
 
 def rows(data: xr.Dataset) -> pd.DataFrame:

@@ -15,7 +15,7 @@ from xclimmem.cli.job import Analysis
 from xclimmem.cli.options import FitOptions, Source
 from xclimmem.cli.outputs import Destination
 from xclimmem.core.options import option
-from xclimmem.printing import visible
+from xclimmem.core.text import visible
 from xclimmem.response.prior.choice import is_temperature
 
 _STYLE = """

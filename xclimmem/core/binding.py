@@ -11,6 +11,7 @@ from xclimmem.core.containers import Container, dated, map_tree, series_of
 from xclimmem.core.missing import flagging_markers
 from xclimmem.core.names import time_dim
 from xclimmem.core.quantities import taking_quantities
+from xclimmem.core.text import visible_errors
 
 
 class Accessor:
@@ -51,6 +52,7 @@ def _method(
         return flagging_markers(lambda: call(obj, *map(dated, args), **named))
 
     @functools.wraps(function)
+    @visible_errors()
     def method(self: Accessor, *args: Any, **options: Any) -> Any:
         if not isinstance(self._obj, xr.DataTree):
             return on_one(self._obj, *args, **options)

@@ -30,20 +30,21 @@ def netcdf(address: str, storage_options: dict[str, Any], epoch: float | None = 
     """Open a netCDF file. The netCDF library cannot seek in a remote one, so that is fetched."""
     import fsspec
 
-    source: str | memoryview
     local = is_local(address)
     if local:
-        source = path = str(fsspec.core.strip_protocol(address))
-        with Path(path).open("rb") as file:
+        path = Path(fsspec.core.strip_protocol(address))
+        with path.open("rb") as file:
             netcdf3.refuse_truncated(file)
     else:
         with fsspec.open(address, expand=False, **storage_options) as file:
             content = file.read()
         netcdf3.refuse_truncated(io.BytesIO(content))
-        source = memoryview(content)
     try:
-        chunks = "auto" if local else None
-        raw = xr.open_dataset(source, engine="netcdf4", decode_cf=False, chunks=chunks)
+        if local:
+            raw = xr.open_dataset(_shared_handle(path), decode_cf=False, chunks="auto")
+            raw.encoding["source"] = str(path)
+        else:
+            raw = xr.open_dataset(memoryview(content), engine="netcdf4", decode_cf=False)
     except (FileNotFoundError, PermissionError):
         raise
     except OSError as error:
@@ -55,11 +56,34 @@ def netcdf(address: str, storage_options: dict[str, Any], epoch: float | None = 
     return _decode(raw, epoch)
 
 
+def _shared_handle(path: Path) -> xr.backends.NetCDF4DataStore:
+    """All readings of one version of a file share a handle.
+
+    HDF5 fails or crashes on a file with text labels once one of several handles on it is closed
+    (HDFGroup/hdf5#5359).
+    """
+    import netCDF4
+    from xarray.backends.netCDF4_ import NETCDF4_PYTHON_LOCK
+
+    opener: Any = netCDF4.Dataset
+    has = path.stat()
+    version = (has.st_ino, has.st_size, has.st_mtime_ns)
+    manager = xr.backends.CachingFileManager(
+        opener, str(path.resolve()), mode="r", lock=NETCDF4_PYTHON_LOCK, manager_id=version
+    )
+    return xr.backends.NetCDF4DataStore(manager, mode="r")
+
+
 def zarr(address: str, storage_options: dict[str, Any], epoch: float | None = None) -> xr.Dataset:
     """Open a Zarr store of either version, in its own chunks."""
+    from zarr.errors import GroupNotFoundError
+
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Failed to open Zarr store with consolidated")
-        raw = xr.open_zarr(address, decode_cf=False, storage_options=storage_options or None)
+        try:
+            raw = xr.open_zarr(address, decode_cf=False, storage_options=storage_options or None)
+        except GroupNotFoundError as error:
+            raise FileNotFoundError(f"there is no Zarr store at {address}.") from error
     return _decode(raw, epoch)
 
 

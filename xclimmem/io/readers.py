@@ -3,14 +3,17 @@
 import io
 import os
 import re
+from gzip import BadGzipFile
 from numbers import Real
 from pathlib import PurePosixPath
 from typing import Any
+from zipfile import BadZipFile
 
 import pandas as pd
 import xarray as xr
 
 from xclimmem.core.options import option
+from xclimmem.core.text import visible_errors
 from xclimmem.io import arrays
 from xclimmem.io.layouts import LAYOUTS, paleo
 from xclimmem.io.tables.table import table
@@ -18,9 +21,10 @@ from xclimmem.io.tables.text import Text
 
 _SUFFIXES = {".nc": "netcdf", ".nc4": "netcdf", ".cdf": "netcdf", ".zarr": "zarr", ".mat": "sesl"}
 FORMATS = ("netcdf", "zarr", "table", "months", *LAYOUTS, "sesl")
-_SEVERAL = "For a list or a pattern of model runs, use xm.ensemble."
+_SEVERAL = "For a list, a pattern or a folder of model runs, use xm.ensemble."
 
 
+@visible_errors()
 def read(
     path: str | os.PathLike[str],
     *,
@@ -96,6 +100,8 @@ def read(
         if format == "sesl":
             return paleo.sesl(content)
         return _read_text(Text(_text(content, name, encoding), decimal, dayfirst, epoch), format)
+    except (BadZipFile, BadGzipFile, EOFError) as error:
+        raise ValueError(f"cannot read {address}: it is damaged or cut short ({error}).") from error
     except FileNotFoundError as error:
         error.add_note(f"{_SEVERAL} For a name in the catalogue, use xm.open_data.")
         raise
@@ -104,8 +110,15 @@ def read(
 
 
 def _text(content: bytes, name: PurePosixPath, encoding: str) -> str:
+    if not content:
+        raise ValueError("it is empty.")
     if name.suffix.lower() == ".xlsx":
-        sheet = pd.read_excel(io.BytesIO(content), header=None, dtype=str, engine="openpyxl")
+        try:
+            sheet = pd.read_excel(io.BytesIO(content), header=None, dtype=str, engine="openpyxl")
+        except (BadZipFile, KeyError) as error:
+            raise ValueError(
+                "it is not a whole Excel workbook.\nCopy it again, or save it as .xlsx or .csv."
+            ) from error
         return sheet.to_csv(header=False, index=False, lineterminator="\n")
     try:
         return io.TextIOWrapper(io.BytesIO(content), encoding).read()

@@ -10,6 +10,7 @@ import numpy as np
 import xarray as xr
 
 from xclimmem.core.metadata import PER_DECADE
+from xclimmem.core.text import visible
 from xclimmem.core.time.axis import TimeAxis
 from xclimmem.core.time.steps import ANNUAL
 
@@ -83,7 +84,10 @@ def facets(
         panel, part = axes.flat[number], data.isel(dict(zip(split, index, strict=True)))
         draw(part, panel)
         names = [entry_name(data[dim].values[i]) for dim, i in zip(split, index, strict=True)]
-        titles = [n if not _is_number(n) else f"{d} {n}" for d, n in zip(split, names, strict=True)]
+        titles = [
+            n if not _is_number(n) else f"{escaped(d)} {n}"
+            for d, n in zip(split, names, strict=True)
+        ]
         panel.set_title(", ".join(titles), fontsize="medium")
         despine(panel)
         handles, texts = panel.get_legend_handles_labels()
@@ -154,7 +158,7 @@ def entry_name(entry: object) -> str:
 
 def escaped(text: object) -> str:
     """Keep a user's label as text, which matplotlib would read as mathematics or hide."""
-    literal = str(text).replace("$", r"\$")
+    literal = visible(str(text), keep="\n").replace("$", r"\$")
     return f" {literal}" if literal.startswith("_") else literal
 
 

@@ -12,6 +12,7 @@ import pytest
 import yaml
 
 import xclimmem as xm
+from xclimmem.cli import main
 from xclimmem.io.catalog import downloads
 from xclimmem.io.catalog import entries as catalog
 
@@ -176,6 +177,8 @@ def test_fetching_copies_from_the_data_folder(server, tmp_path, monkeypatch, nam
     (source / "a/b.csv").write_bytes(TABLE)
     assert [path.read_bytes() for path in xm.fetch_data(name, target)] == [TABLE]
     assert list((target / "a").iterdir()) == [target / "a/b.csv"]
+    assert main(["data", name, "-o", str(tmp_path / "other")]) == 0
+    assert (tmp_path / "other/a/b.csv").read_bytes() == TABLE
     assert server.requests == 0
 
 

@@ -11,6 +11,7 @@ import xarray as xr
 from xclimmem.core.metadata import settings
 from xclimmem.core.options import option
 from xclimmem.core.quantities import taking_quantities
+from xclimmem.core.text import visible_errors
 from xclimmem.core.time.axis import TimeAxis
 from xclimmem.io.ensemble import harmonise, opening
 from xclimmem.io.ensemble.labels import Run, natural
@@ -36,6 +37,7 @@ class _Plan(NamedTuple):
 
 
 @taking_quantities
+@visible_errors()
 def ensemble(
     runs: Any,
     *,
@@ -56,8 +58,8 @@ def ensemble(
     Parameters
     ----------
     runs
-        An intake-esm search; or Datasets, DataArrays or paths (which may hold ``*``), in a list,
-        a dict or a DataTree. Fixed fields among them supply their model's cell areas.
+        An intake-esm search; or Datasets, DataArrays, folders or paths (which may hold ``*``), in
+        a list, a dict or a DataTree. Fixed fields among them supply their model's cell areas.
     variable
         The variable to take, where there are several.
     global_mean
@@ -100,7 +102,7 @@ def ensemble(
         warnings.warn(
             f"left out {len(report.faults)} of the files, as the attribute `report` lists. "
             f"The first fault is {report.faults[0]}",
-            stacklevel=2,
+            stacklevel=4,
         )
 
     found = sorted(segments, key=lambda run: [natural(label) for label in run])

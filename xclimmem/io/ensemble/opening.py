@@ -1,4 +1,4 @@
-"""Open whatever holds the runs: paths, patterns, containers and intake-esm searches."""
+"""Open whatever holds the runs: paths, patterns, folders, containers and intake-esm searches."""
 
 import glob
 import os
@@ -68,10 +68,8 @@ def _is_store(address: _Address) -> bool:
 def _open(options: dict[str, Any] | None, report: Report, it: Item | _Address) -> Item | None:
     if isinstance(it, Item):
         return it
-    if options is None:
-        options = next((o for bucket, o in _PUBLIC.items() if it.path.startswith(bucket)), None)
     try:
-        data = read(it.path, format=it.format, storage_options=options)
+        data = read(it.path, format=it.format, storage_options=_or_public(options, it.path))
     except (FileNotFoundError, ValueError) as error:
         if not it.found:
             raise
@@ -88,7 +86,7 @@ def _walk(
     elif isinstance(item, Data):
         yield _item(item.encoding.get("source", source), item)
     elif isinstance(item, str | os.PathLike):
-        yield from _matches(os.fspath(item), options or {})
+        yield from _matches(os.fspath(item), options)
     elif hasattr(item, "esmcat"):
         yield from _rows(item, variable)
     elif isinstance(item, Mapping):
@@ -110,19 +108,47 @@ def _item(source: str, data: Data) -> Item:
     return Item(source, data, data.attrs | columns)
 
 
-def _matches(pattern: str, options: dict[str, Any]) -> list[_Address]:
-    if "*" not in pattern or pattern.startswith(("http://", "https://")):
-        return [_Address(pattern, found=False)]
-    if not is_local(pattern):
-        from fsspec import url_to_fs
+def _matches(pattern: str, options: dict[str, Any] | None) -> list[_Address]:
+    from fsspec import url_to_fs
 
-        fs, inner = url_to_fs(pattern, **options)
-        paths = [fs.unstrip_protocol(path) for path in fs.glob(inner)]
-    else:
+    named = _Address(pattern, found=False)
+    if pattern.startswith(("http://", "https://")) or ("*" not in pattern and _is_store(named)):
+        return [named]
+    fs, inner = url_to_fs(pattern, **_or_public(options, pattern))
+    if "*" in pattern and is_local(pattern):
         paths = glob.glob(os.path.expanduser(pattern), recursive=True)  # noqa: PTH111, PTH207
+    elif "*" in pattern:
+        paths = fs.glob(inner)
+    elif not fs.isdir(inner) or (paths := list(_runs_in(fs, inner))) == [inner]:
+        return [named]
+    elif not paths:
+        raise FileNotFoundError(
+            f"the folder {pattern} holds no netCDF file or Zarr store.\n"
+            f"Name other files by a pattern, such as {pattern.rstrip('/') + '/*.csv'!r}."
+        )
     if not paths:
         raise FileNotFoundError(f"no file matches {pattern}")
-    return [_Address(path, found=True) for path in sorted(paths)]
+    spelled = paths if is_local(pattern) else map(fs.unstrip_protocol, paths)
+    return [_Address(path, found=True) for path in sorted(spelled)]
+
+
+def _runs_in(fs: Any, top: str) -> Iterator[str]:
+    """The netCDF files and Zarr stores at any depth. Hidden ones are drafts, or the system's."""
+    paths = {path.rstrip("/") for path in fs.ls(top, detail=False)} - {top}
+    names = {path.rpartition("/")[2]: path for path in paths}
+    if names.keys() & {"zarr.json", ".zgroup", ".zmetadata"}:
+        yield top
+        return
+    for path in (path for name, path in names.items() if not name.startswith(".")):
+        if path.lower().endswith((".nc", ".nc4", ".cdf")):
+            yield path
+        elif fs.isdir(path):
+            yield from _runs_in(fs, path)
+
+
+def _or_public(options: dict[str, Any] | None, path: str) -> dict[str, Any]:
+    public = (settings for bucket, settings in _PUBLIC.items() if path.startswith(bucket))
+    return next(public, {}) if options is None else options
 
 
 def _rows(search: Any, variable: str | None) -> Iterator[_Address]:

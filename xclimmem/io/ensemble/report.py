@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from xclimmem.core.text import visible
 from xclimmem.io.ensemble.labels import natural
 
 
@@ -16,8 +17,8 @@ class Report:
         self.notes.append(line)
 
     def unusable(self, source: str, error: Exception) -> None:
-        self.faults.append(f"in {source}: {error}")
+        self.faults.append(visible(f"in {source}: {error}", keep="\n"))
         self.note(f"left out: {source}: {' '.join(str(error).splitlines()[:1])}")
 
     def lines(self) -> list[str]:
-        return sorted(set(self.notes), key=natural)
+        return sorted(set(map(visible, self.notes)), key=natural)
