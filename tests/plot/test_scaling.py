@@ -96,3 +96,24 @@ def test_what_cannot_be_plotted_is_refused(models, comparison):
         result.isel(model=0, member=1).memory.plot_fluctuation()
     with pytest.raises(ValueError, match="by="):
         comparison.rename(model="region").memory.plot_comparison()
+
+
+@pytest.mark.parametrize(
+    ("call", "plot"),
+    [
+        (lambda x: x.memory.dfa(), "plot_fluctuation"),
+        (lambda x: x.memory.haar(), "plot_fluctuation"),
+        (lambda x: x.memory.crossover(), "plot_crossover"),
+        (lambda x: x.memory.correlate(x**3), "plot_correlation"),
+    ],
+)
+@pytest.mark.parametrize(("order", "unit", "factor"), [(1, "months", 12), (-1, "years", 1 / 12)])
+def test_a_second_result_takes_the_unit_of_the_axes(call, plot, order, unit, factor):
+    months = monthly(np.random.default_rng(0).normal(size=1200))
+    first, second = [call(months), call(months.memory.annual_mean())][::order]
+    ax = getattr(first.memory, plot)()
+    n_before = len(ax.lines)
+    getattr(second.memory, plot)(ax=ax)
+    np.testing.assert_allclose(ax.lines[n_before].get_xdata(), factor * second.scale)
+    assert ax.get_xlabel().endswith(f"({unit})")
+    ax.figure.canvas.draw()

@@ -9,7 +9,7 @@ import xarray as xr
 
 from xclimmem.core.series import Deseasonalize
 from xclimmem.plot import canvas
-from xclimmem.plot.scaling import MARKERS, NO_MEMORY, cautions, log_axes, summary
+from xclimmem.plot.scaling import MARKERS, NO_MEMORY, cautions, in_scale_unit_of, log_axes, summary
 from xclimmem.scaling.estimators.registry import ESTIMATORS
 
 if TYPE_CHECKING:
@@ -130,6 +130,8 @@ def plot_crossover(
 
 
 def _draw_crossover(result: xr.Dataset, ax: "Axes", legend: bool) -> None:
+    result = in_scale_unit_of(ax, result)
+
     def estimate(name: str, digits: int) -> str:
         value, lower, upper = (result[name + end].item() for end in ("", "_lower", "_upper"))
         return f"{value:.{digits}f} ({lower:.{digits}f} to {upper:.{digits}f})"

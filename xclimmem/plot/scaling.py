@@ -8,6 +8,7 @@ import pandas as pd
 import xarray as xr
 
 from xclimmem.core.status import FATAL, Flag
+from xclimmem.core.time.steps import Step
 from xclimmem.plot import canvas
 
 if TYPE_CHECKING:
@@ -70,7 +71,7 @@ def plot_fluctuation(
 def _draw_fluctuation(
     result: xr.Dataset, ax: "Axes", hue: str | None, label: str | None, legend: bool
 ) -> None:
-    earlier = len(ax.texts)
+    earlier, result = len(ax.texts), in_scale_unit_of(ax, result)
     for index in range(result.sizes[hue] if hue else 1):
         series, number = result.isel({hue: index}) if hue else result, earlier + index
         name = canvas.escaped(series[hue].values if hue else label or "")
@@ -99,11 +100,34 @@ def _draw_fluctuation(
         canvas.legend(ax, loc="lower left" if falling else "lower right")
 
 
+def in_scale_unit_of(ax: "Axes", result: xr.Dataset) -> xr.Dataset:
+    """The result with its scales in the unit of the first that was drawn on this axis."""
+    name, unit = _scale_name(result)
+    if not isinstance(drawn := ax.xaxis.get_units(), str):
+        ax.xaxis.set_units(unit)
+        return result
+    if drawn == unit:
+        return result
+    own, other = Step.counted_in(unit), Step.counted_in(drawn)
+    if own is None or other is None:
+        raise ValueError(f"these Axes count {drawn}, and the result {unit}.\nUse other Axes.")
+    ratio = own.mean_days / other.mean_days
+    lengths = {n: v * ratio for n, v in result.items() if str(n).startswith("crossover_scale")}
+    scale = ("scale", result.scale.values * ratio, {"long_name": f"{name} in {drawn}"})
+    return result.assign(lengths).assign_coords(scale=scale)
+
+
+def _scale_name(result: xr.Dataset) -> tuple[str, str]:
+    """What the scales measure, and their unit."""
+    name, _, unit = str(result.scale.attrs.get("long_name", "scale in steps")).partition(" in ")
+    return name, unit
+
+
 def log_axes(ax: "Axes", result: xr.Dataset, ylabel: str) -> None:
     """Label logarithmic axes with plain numbers, and the scales as the result names them."""
     from matplotlib.ticker import FormatStrFormatter, LogLocator, NullFormatter
 
-    name, _, unit = str(result.scale.attrs.get("long_name", "scale in steps")).partition(" in ")
+    name, unit = _scale_name(result)
     xlabel = f"{canvas.escaped(name.capitalize())} $s$ ({canvas.escaped(unit)})"
     ax.set(xscale="log", yscale="log", xlabel=xlabel, ylabel=ylabel)
     for axis in (ax.xaxis, ax.yaxis):

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import xarray as xr
 
 from xclimmem.plot import canvas
-from xclimmem.plot.scaling import log_axes
+from xclimmem.plot.scaling import in_scale_unit_of, log_axes
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -67,6 +67,7 @@ def _multifractal(result: xr.Dataset, ax: "Axes") -> None:
 
 
 def _correlation(result: xr.Dataset, ax: "Axes") -> None:
+    result = in_scale_unit_of(ax, result)
     scales, band = result.scale, f"{100 * result.attrs['confidence']:g}% of unrelated series"
     ax.plot(scales, result.rho, "o-", color=canvas.BLUE, ms=4, zorder=3, label="Measured")
     limits = result.unrelated_lower, result.unrelated_upper

@@ -1,5 +1,6 @@
 """How long a step is, and how many of them make a year."""
 
+import re
 from dataclasses import dataclass, field
 
 YEAR = 365.25
@@ -73,6 +74,19 @@ class Step:
         if self.months:
             return 12 / self.months if 12 % self.months else 12 // self.months
         return round(year_length / self.days, 9) if self.days else self.parts or 1 / self.plain
+
+    @classmethod
+    def counted_in(cls, unit: str) -> "Step | None":
+        """The step that has this `unit`, if any has."""
+        sized = re.fullmatch(r"steps of (?:1/)?(\S+) (\w+)", unit)
+        names = [name.split("-", 1) for name, words in _NAMED.items() if words[1] == unit]
+        if sized:
+            ends = (end for end, row in _SUFFIXES.items() if (row[2] or "year") == sized[2])
+            names += [[sized[1], end] for end in ends]
+        if not names:
+            return None
+        kind, by, _ = _SUFFIXES[names[0][1]]
+        return cls(**{kind: float(names[0][0]) * by})  # type: ignore[arg-type]
 
     def _words(self) -> tuple[str, str]:
         sizes = {end: getattr(self, kind) / by for end, (kind, by, _) in _SUFFIXES.items()}
