@@ -1,9 +1,19 @@
 """One fit from several estimates of a record, whose spread enters its errors."""
 
+from functools import partial
+
+import numpy as np
 import xarray as xr
 
+from xclimmem.core.lazy.apply import Output, apply
+from xclimmem.core.metadata import difference
+from xclimmem.core.time.axis import TimeAxis
 from xclimmem.forcing.reading import Forcing
 from xclimmem.response.fitting import Fitting, Record
+
+RECORD_ERROR = "warming_error"
+# Members are compared by means of so many years. What differs from step to step is noise.
+_LEVEL_YEARS = 10
 
 
 def pooled(
@@ -17,7 +27,7 @@ def pooled(
         raise ValueError(f"pool must name one of the dimensions {others}, not {dim!r}.")
     members = fitting(record, forcing, components)
     # Each member is first put above the fit's baseline, so their own, and their years, may differ.
-    mean = _mean(members.warming, dim).assign_attrs(members.warming.attrs)
+    mean, error = _mean_and_error(members.warming, dim, record.axis.dim)
     mean_record = Record.of(
         mean, record.axis.dim, record.period, False, fitting=fitting, era=record.era
     )
@@ -25,7 +35,41 @@ def pooled(
     # The members' sensitivities can be compared only under one kernel, that of their mean.
     if (held := fitting.holding(model)) is not fitting:
         members = held(record, forcing, components)
-    return fitting.widened(model, members, dim)
+    return fitting.widened(model, members, dim).assign({RECORD_ERROR: error.variable})
+
+
+def _mean_and_error(
+    warming: xr.DataArray, dim: str, time: str
+) -> tuple[xr.DataArray, xr.DataArray]:
+    """The members' mean, and the standard deviation of their running means around it."""
+    axis = TimeAxis.of(warming, time)
+    n_steps, step = axis.steps_in(_LEVEL_YEARS), xr.DataArray(axis.slots, dims=time)
+    # A member that ends early keeps its distance from the rest, or the mean would jump there.
+    last = (warming.notnull() * step).max(time)
+    longest = _mean(warming.where(last == last.max(dim)), dim)
+    distance = _mean((warming - longest).where(step > last - n_steps), time)
+    whole = warming.where(step <= last, longest + distance)
+    mean = _mean(whole, dim)
+    apart = apply(
+        partial(_running_mean, n_steps=n_steps),
+        whole - mean,
+        core=(time,),
+        outputs={"apart": Output(dims=(time,))},
+    ).apart
+    error = (_departure(apart, dim) ** 2).sum(dim, skipna=False).where(mean.notnull()) ** 0.5
+    error.attrs = difference("standard deviation of the pooled records' ten-year means", warming)
+    return mean.assign_attrs(warming.attrs), error
+
+
+def _running_mean(values: np.ndarray, *, n_steps: int) -> dict[str, np.ndarray]:
+    """Of the valid values around each step; NaN where there are none."""
+    from scipy.ndimage import uniform_filter1d
+
+    valid = ~np.isnan(values)
+    total, share = uniform_filter1d(
+        np.array([np.where(valid, values, 0), valid], float), n_steps, mode="constant"
+    )
+    return {"apart": np.where(share * n_steps > 0.5, total / share, np.nan)}
 
 
 def covariance_across(values: xr.DataArray, dim: str, along: str, other: str) -> xr.Variable:

@@ -17,9 +17,10 @@ from xclimmem.numerics.sharing import by_series
 from xclimmem.prepare.anomalies import baseline_mean, valid_mean
 from xclimmem.response.era import Era
 from xclimmem.response.model import time_of, warming_output
+from xclimmem.response.pooling import RECORD_ERROR
 from xclimmem.response.posterior import Posterior
 from xclimmem.response.presets import Preset, preset_named, preset_of
-from xclimmem.response.results.continuation import fill_with_forecast, noise_variances
+from xclimmem.response.results.continuation import fill_with_forecast, last_known, noise_variances
 from xclimmem.response.scenario import Scenario
 
 T = TypeVar("T")
@@ -51,11 +52,16 @@ def draw(
     model, preset = scenario.model, preset_of(scenario.model)
     residual = _residual(scenario)
     record = scenario.record("warming") if from_record else None
+    error = scenario.record(RECORD_ERROR) if from_record and RECORD_ERROR in model else None
     time = (scenario.grid.dim,) if weights is None else ()
     return scenario.apply(
         _Sampler(frozenset(sources), preset),
         _Inputs(
-            residual if "noise" in sources else None, record, weights, series_keys(model, seed)
+            residual if "noise" in sources else None,
+            record,
+            error,
+            weights,
+            series_keys(model, seed),
         ),
         core=(_POOL,),
         outputs={"drawn": warming_output("warming", model, *time, above=True)},
@@ -99,6 +105,20 @@ def _follow_record(
     fill_with_forecast(departure, grid, variances)
     departure += paths
     return departure
+
+
+def _drawn_record(
+    record: np.ndarray, error: np.ndarray, forced: np.ndarray, posterior: Posterior
+) -> np.ndarray:
+    """A pooled record as warm, within its error, as each draw of the forced response ends up.
+
+    The members' disagreement is part of that response's error too. Drawn apart, the two would
+    cancel in the years when a sample passes from the one to the other.
+    """
+    at_end = (np.arange(record.shape[1]) == last_known(record)[:, None]).astype(float)
+    mean, variance = posterior.moments(at_end)
+    score = (np.vecdot(forced, at_end) - mean) / np.sqrt(variance)
+    return record + np.nan_to_num(score)[:, None] * error
 
 
 def _residual(scenario: Scenario) -> xr.DataArray:
@@ -148,6 +168,7 @@ def _variances(
 class _Inputs(NamedTuple, Generic[T]):
     residual: T | None
     record: T | None
+    record_error: T | None
     weights: T | None
     keys: T
 
@@ -164,15 +185,17 @@ class _Sampler:
             return {"drawn": np.array(np.nan)}
         noise_keys, keys = _stream_keys(inputs.keys, samples)
         normals = numerics.noise.streams.normal(keys, len(posterior.sources))
-        total = posterior.path(posterior.draw(normals, self.sources))
+        record, total = inputs.record, posterior.path(posterior.draw(normals, self.sources))
+        if record is not None and inputs.record_error is not None:
+            record = _drawn_record(record, inputs.record_error, total, posterior)
         response, groups = posterior.response, by_series(samples)
         if inputs.residual is not None:
             pool = numerics.noise.resampling.centred(inputs.residual[groups.first])
             total += response.warming(
                 _noise(self.preset, pool, groups.group, noise_keys, response.grid)
             )
-        if inputs.record is not None:
+        if inputs.record is not None and record is not None:
             departure = inputs.record[groups.first] - posterior.mean_path(groups.first)
             variances = noise_variances(departure, response.grid)[groups.group]
-            total = _follow_record(inputs.record, total, response.grid, variances)
+            total = _follow_record(record, total, response.grid, variances)
         return {"drawn": total if inputs.weights is None else np.vecdot(total, inputs.weights)}
