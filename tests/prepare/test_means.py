@@ -101,3 +101,32 @@ def test_a_model_that_is_listed_twice_has_one_vote():
     x = xr.DataArray(values, {"model": ["A", "A", "B"]}, ("model", "number"))
     assert x.memory.model_mean() == (3 + 10) / 2
     assert x.isel(number=0).memory.model_mean() == (3.5 + 10) / 2
+
+
+@pytest.mark.parametrize("lazy", [False, True])
+def test_a_mean_year_of_crossing_needs_every_run_that_is_there_to_cross(lazy):
+    rates = np.array([[0.01, 0.02], [0.04, np.nan], [np.nan, np.nan]])
+    years = np.arange(1850, 2101)
+    warming = rates[..., None] * (years - 2000).clip(0)
+    x = xr.DataArray(
+        warming, {"model": ["A", "B", "C"], "time": years}, ("model", "member", "time")
+    )
+    with no_compute():
+        found = (x.chunk(model=1) if lazy else x).fism.crossing([0.799, 1.5], window=1)
+        means = found.year.memory.model_mean(), found.memory.model_mean().year
+    for mean in means:
+        np.testing.assert_array_equal(mean, [((2080 + 2040) / 2 + 2020) / 2, np.nan])
+
+
+def test_a_result_without_a_bound_is_not_dropped_from_the_mean():
+    x = xr.DataArray([[3.0, 5.0, np.nan], [3.0, np.inf, 4.0]], dims=("scenario", "model"))
+    np.testing.assert_array_equal(x.memory.model_mean(), [4, np.nan])
+
+
+def test_most_models_never_cross_3_k_under_low_emissions(data_dir):
+    runs = xm.open_data("cmip6_global_monthly").sel(scenario=["ssp126", "ssp585"])
+    year = runs.fism.crossing(3.0).year.squeeze("level")
+    assert year.sel(scenario="ssp126").notnull().any()
+    low, high = year.memory.model_mean().values
+    assert np.isnan(low)
+    assert high == pytest.approx(year.sel(scenario="ssp585").mean("member").mean().item())

@@ -66,3 +66,43 @@ def test_the_members_of_a_global_record_are_pooled_too(members, middle):
     found = cells.fism.fit(middle, pool="realization", global_record=members)
     assert "realization" not in found.dims
     assert found.coefficient.notnull().all()
+
+
+@pytest.fixture(scope="module")
+def apart(middle):
+    """One record, and two that lie 0.1 K below and above it from 1950 on."""
+    x = world(middle)
+    gap = x.copy(data=np.interp(x.time.dt.year, [1901, 1950], [0, 0.1]))
+    return x, xr.concat([x - gap, x + gap], "record").assign_attrs(x.attrs)
+
+
+@pytest.mark.parametrize("prior", ["auto", None])
+def test_the_records_disagreement_widens_all_that_follows_the_record(apart, middle, prior):
+    fits = [
+        x.fism.fit(middle, prior=prior, pool=p)
+        for x, p in zip(apart, (None, "record"), strict=True)
+    ]
+    spread, last = np.std([-0.1, 0.1], ddof=1), apart[0].time.dt.year.max().item()
+    one, both = (fit.fism.forecast(middle, n_samples=600) for fit in fits)
+    widths = [(f.expected_upper - f.expected)[0].item() / 1.645 for f in (one, both)]
+    assert widths[1] == pytest.approx(np.hypot(widths[0], spread), rel=0.01)
+    assert both.realization[:, 0].std() == pytest.approx(widths[1], rel=0.1)
+    high = one.fism.quantiles(0.95, period=(last + 1, last + 1)).item()
+    assert both.fism.exceedance(high, period=(last + 1, last + 1)) > 0.1
+
+    one, both = (fit.fism.project(middle, end=last + 20, n_samples=300) for fit in fits)
+    own, wider = (f.realization.groupby("time.year").mean().var("sample") for f in (one, both))
+    assert wider.sel(year=last) ** 0.5 == pytest.approx(spread, rel=0.12)
+    assert (wider - own).sel(year=slice(last, None)).min() > 0.6 * spread**2
+    own, wider = (f.fism.crossing(0.5) for f in (one, both))
+    assert own.year_lower == own.year_upper
+    assert wider.year_lower < own.year < wider.year_upper
+
+
+def test_the_mean_does_not_jump_where_one_record_ends(apart, middle):
+    x, records = apart
+    records = records.copy()
+    records[0, -30:] = np.nan
+    fit = records.fism.fit(middle, pool="record")
+    assert abs(fit.warming - x.fism.fit(middle).warming).max() < 0.01
+    assert fit.warming_error[-1] == pytest.approx(np.std([-0.1, 0.1], ddof=1), abs=0.005)

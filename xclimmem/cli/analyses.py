@@ -11,11 +11,13 @@ from xclimmem.cli import summaries
 from xclimmem.cli.inputs import open_named, under_scenarios
 from xclimmem.cli.job import Analysis
 from xclimmem.cli.options import FitOptions
+from xclimmem.core.names import LAST_YEAR
 from xclimmem.core.time.axis import Period, TimeAxis
 from xclimmem.core.time.counting import UnevenSteps
 from xclimmem.plot import records, response, scaling
 from xclimmem.plot.attribution import plot_attribution
 from xclimmem.plot.estimators import draw_estimators
+from xclimmem.prepare.alignment import without_padding
 from xclimmem.response.prior.choice import check_record_suits_prior, is_temperature
 from xclimmem.scaling.estimators.registry import ESTIMATORS
 
@@ -94,13 +96,14 @@ def projection(
     mean = fit.fism.project(forcing, period=late)
     more = {}
     if levels := levels or _usual_levels(x):
-        years = future.fism.crossing(levels).drop_dims("time", errors="ignore").drop_vars("status")
+        years = future.fism.crossing(levels).drop_dims("time", errors="ignore")
+        years = years.drop_vars(["status", LAST_YEAR])
         more = {f"crossing_{name}": values for name, values in years.items()}
     more |= {f"late_warming{tail}": mean[f"forced{tail}"] for tail in summaries.RANGED}
     if sampling.get("n_samples"):
         ends = future.fism.quantiles([0.05, 0.95])
         for i, (name, percent) in enumerate({"lower": 5, "upper": 95}.items()):
-            long_name = f"{percent}th percentile of warming"
+            long_name = f"{percent}th percentile of {_quantity(x)}"
             more[name] = ends.isel(quantile=i, drop=True).assign_attrs(long_name=long_name)
     result = future.assign(more).assign_attrs(late_period=list(late))
     draw = partial(response.plot_projection, observed=fit)
@@ -112,6 +115,7 @@ def projection(
 def attribution(
     x: xr.DataArray, dim: str, *, fitting: FitOptions, period: Period | None = None
 ) -> Analysis:
+    x = _to_its_end(x, dim)
     fit, forcing = _fit(x, dim, fitting, observed=True)
     last = TimeAxis.of(x, dim).whole_years[1]
     recent = last - summaries.RECENT_YEARS + 1, last
@@ -131,6 +135,7 @@ def forecast(
     levels: Sequence[float] | None = None,
     **sampling: int,
 ) -> Analysis:
+    x = _to_its_end(x, dim)
     fit, forcing = _fit(x, dim, fitting, observed=True)
     end = end or TimeAxis.of(x, dim).whole_years[1] + _NEXT_YEARS
     result = fit.fism.forecast(forcing, end=end, **sampling)
@@ -138,6 +143,13 @@ def forecast(
         summaries.of_forecast, quantity=_quantity(x), dim=dim, levels=levels or _usual_levels(x)
     )
     return Analysis(result, summarise, partial(response.plot_projection, observed=fit), ("years",))
+
+
+def _to_its_end(x: xr.DataArray, dim: str) -> xr.DataArray:
+    """The record without the NaN after it. Only one whose last step is empty is read for that."""
+    if x.isel({dim: TimeAxis.of(x, dim).kept[-1]}).notnull().any():
+        return x
+    return without_padding(x, x.notnull().any([d for d in x.dims if d != dim]).compute(), dim)
 
 
 def _quantity(x: xr.DataArray) -> str:

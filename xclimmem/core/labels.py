@@ -1,13 +1,14 @@
 """Match a labelled argument to the data, so that no series is dropped or mispaired in silence."""
 
 from collections.abc import Collection, Hashable
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import numpy as np
 import pandas as pd
 import xarray as xr
 
 Labelled = TypeVar("Labelled", xr.DataArray, xr.Dataset)
+Argument = TypeVar("Argument")
 
 
 def as_labelled(value: xr.DataArray | float, name: str) -> xr.DataArray:
@@ -50,6 +51,14 @@ def match(
                 f"{like.sizes[dim]}.\nGive both a {dim!r} coordinate, to match them by label."
             )
     return argument
+
+
+def making_room(given: Argument, *names: str) -> Argument:
+    """An input whose labels leave these names to the result: its ``level`` is ``input_level``."""
+    if not isinstance(given, xr.DataArray | xr.Dataset):
+        return given
+    taken = {name: f"input_{name}" for name in names if name in {*given.dims, *given.coords}}
+    return cast(Argument, given.rename(taken) if taken else given)
 
 
 def _positions(have: pd.Index, wanted: xr.Variable, dim: Hashable, name: str) -> np.ndarray:

@@ -46,6 +46,19 @@ def difference(
     return describe(long_name, f"{units} {per}".strip() if units else None, **more)
 
 
+def worded_for(like: xr.DataArray, text: str) -> str:
+    """A label about warming, which speaks of change unless ``like`` is in units of temperature."""
+    if parsed(like.attrs.get("units")).name in TEMPERATURES:
+        return text
+    text = text.replace("warming", "change").replace("Warming", "Change")
+    return text.replace(" above ", " from ")
+
+
+def change(long_name: str, like: xr.DataArray, per: str = "", **more: Any) -> dict[str, Any]:
+    """Attributes of a `difference` that is called warming if it is one of temperature."""
+    return difference(worded_for(like, long_name), like, per, **more)
+
+
 def settings(*, cite: Sequence[str] = (), **options: Any) -> dict[str, Any]:
     """A call's options, as attributes that netCDF and Zarr can both store.
 

@@ -18,6 +18,9 @@ ALIASES = {
     ),
     "level": ("level", "lev", "plev", "pressure_level", "height", "depth"),
 }
+# A coordinate of crossing years: how far each series was followed. It tells a run that never
+# crosses from one that is absent, though both have the year NaN.
+LAST_YEAR = "last_year"
 _BOUNDS = ("_bnds", "_bounds")
 
 

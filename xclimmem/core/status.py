@@ -7,7 +7,7 @@ from xclimmem.core.labels import as_labelled
 from xclimmem.core.lazy.apply import Output, apply
 from xclimmem.numerics.flags import FATAL, Flag
 
-__all__ = ["FATAL", "STATUS", "Flag", "explain", "flag_where"]
+__all__ = ["FATAL", "STATUS", "Flag", "TooShortError", "explain", "flag_where"]
 
 STATUS = Output(
     {
@@ -18,6 +18,10 @@ STATUS = Output(
     },
     dtype=np.int64,
 )
+
+
+class TooShortError(ValueError):
+    """A time axis has too few steps for a method, whatever its values."""
 
 
 def flag_where(condition: np.ndarray, flag: Flag) -> np.ndarray:

@@ -108,7 +108,7 @@ def _bars(part: xr.Dataset, ax: "Axes", period: list[int], range_label: str, era
     ax.axvline(0, color=canvas.BLACK, lw=0.6)
     ax.set_yticks(rows, labels)
     when = "–".join(map(str, dict.fromkeys(period)))
-    ax.set_xlabel(canvas.label(f"Warming in {when}, above {era.words}", part.warming))
+    ax.set_xlabel(canvas.change_label(f"Warming in {when}, above {era.words}", part.warming))
     ax.margins(x=0.12)
 
 
@@ -122,5 +122,5 @@ def _lines(part: xr.Dataset, ax: "Axes", dim: str, range_label: str, era: Era) -
     if "observed" in part:
         ax.plot(years, part.observed, ".", color=canvas.BLACK, ms=2.5, label="Record", zorder=4)
     ax.axhline(0, color=canvas.GREY, lw=0.6, zorder=0)
-    ax.set(xlabel="Year", ylabel=canvas.label(f"Warming above {era.words}", part.warming))
+    ax.set(xlabel="Year", ylabel=canvas.change_label(f"Warming above {era.words}", part.warming))
     ax.margins(x=0)

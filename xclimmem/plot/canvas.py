@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 import xarray as xr
 
-from xclimmem.core.metadata import PER_DECADE
+from xclimmem.core.metadata import PER_DECADE, worded_for
 from xclimmem.core.text import visible
 from xclimmem.core.time.axis import TimeAxis
 from xclimmem.core.time.steps import ANNUAL
@@ -147,6 +147,11 @@ def units(like: xr.DataArray) -> str:
 def label(name: str, like: xr.DataArray) -> str:
     """An axis label: a name and its units."""
     return f"{escaped(name)} ({units(like)})" if units(like) else escaped(name)
+
+
+def change_label(name: str, like: xr.DataArray) -> str:
+    """The `label` of a warming, or of the change of another variable."""
+    return label(worded_for(like, name), like)
 
 
 def entry_name(entry: object) -> str:

@@ -260,7 +260,7 @@ def _draw_projection(
                 label=None if k else "Record",
                 zorder=4,
             )
-    ax.set(xlabel="Year", ylabel=canvas.label(f"Warming above {era.words}", part.forced))
+    ax.set(xlabel="Year", ylabel=canvas.change_label(f"Warming above {era.words}", part.forced))
     ax.margins(x=0)
     ax.locator_params("x", integer=True)
     ax.grid(axis="y", color=canvas.GREY, alpha=0.25, lw=0.5)

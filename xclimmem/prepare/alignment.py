@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 import xarray as xr
 
+from xclimmem.core.labels import Labelled
 from xclimmem.core.lazy.apply import Output, apply
 from xclimmem.core.time.axis import Period, TimeAxis
 from xclimmem.core.time.steps import ANNUAL
@@ -20,6 +21,17 @@ def annual_axis(years: Period, dim: str) -> TimeAxis:
     """An axis of every year from the first to the last."""
     size = years[1] - years[0] + 1
     return TimeAxis(dim, ANNUAL, "proleptic_gregorian", years[0], size, np.arange(size))
+
+
+def without_padding(data: Labelled, held: xr.DataArray, dim: str) -> Labelled:
+    """``data`` up to the last step that any series ``held``. If that is lazy, all steps stay."""
+    if held.chunks is not None:
+        return data
+    slots = TimeAxis.of(data, dim).slots
+    used = slots[held.any([d for d in held.dims if d != dim]).values]
+    if len(used) < 2 or used.max() == slots.max():
+        return data
+    return data.isel({dim: np.flatnonzero(slots <= used.max())})
 
 
 def on_grid(series: xr.DataArray, axis: TimeAxis, name: str) -> xr.DataArray:

@@ -11,7 +11,7 @@ from xclimmem.core.declared import undeclared
 from xclimmem.core.labels import Labelled
 from xclimmem.core.lazy.apply import Output
 from xclimmem.core.missing import screened
-from xclimmem.core.names import ALIASES, name_of
+from xclimmem.core.names import ALIASES, LAST_YEAR, name_of
 from xclimmem.core.series import Batch, along_time
 from xclimmem.core.status import Flag
 from xclimmem.core.time.axis import TimeAxis
@@ -100,7 +100,8 @@ def model_mean(x: Labelled, *, same_runs: bool = True, dim: str = "time") -> Lab
     """Average over models with one vote each, however many members a model has.
 
     Each model's members are averaged first, and then the models; absent runs do not count.
-    Scenarios stay apart, also along a flat ``run``.
+    Scenarios stay apart, also along a flat ``run``. A mean is NaN if a run's value lies out of
+    reach, as the year of a run that never crosses does, since the mean of the rest would be biased.
 
     Parameters
     ----------
@@ -156,6 +157,11 @@ def _model_mean(x: xr.DataArray, model: str, same_runs: bool, dim: str) -> xr.Da
         )
     members = [d for d in x.dims if d in _MEMBERS and d not in along]
     runs = [*along, *members]
+    # In a series, infinity marks a missing value. As a result, it is one that has no bound.
+    beyond = None if dim in x.dims else abs(x.variable.astype(float)) == np.inf
+    if LAST_YEAR in x.coords:
+        beyond = ~(abs(x.variable) < np.inf) & x[LAST_YEAR].variable.notnull()
+        x = x.drop_vars(LAST_YEAR)
     values = screened(x.astype(float) if x.dtype == bool else x, dim if dim in x.dims else runs)
     total, count = values.astype(float).sum(members), values.count(members)
     if along and (along != (model,) or len(set(x[model].values)) < x[model].size):
@@ -167,6 +173,8 @@ def _model_mean(x: xr.DataArray, model: str, same_runs: bool, dim: str) -> xr.Da
     if same_runs and dim in x.dims:
         valid = values.notnull()
         mean = mean.where(valid.sum(runs) == valid.any(dim).sum(runs))
+    if beyond is not None:
+        mean = mean.where(xr.DataArray(~beyond.any(runs)))
     mean.attrs = averaged(x, "realization", runs)
     if str(x.name).endswith(("_lower", "_upper", "_error")):
         mean.attrs["long_name"] = f"models' mean of the {x.attrs.get('long_name', x.name)}"

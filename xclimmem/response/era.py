@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 import xarray as xr
 
-from xclimmem.core.metadata import difference
+from xclimmem.core.metadata import change
 from xclimmem.core.time.axis import Period, TimeAxis, along, as_period
 from xclimmem.forcing.idealised import EXPERIMENTS, is_ramp_or_step, starts_with_step
 from xclimmem.forcing.reading import COMPONENT, experiment_of
@@ -108,7 +108,7 @@ class Era:
 
     def above(self, name: str, like: xr.DataArray) -> dict[str, object]:
         """The attributes of a warming above the baseline."""
-        return difference(f"{name} above {self.words}", like, baseline=self.baseline)
+        return change(f"{name} above {self.words}", like, baseline=self.baseline)
 
     def grid(self, axis: TimeAxis, last: int) -> TimeAxis:
         """The steps of ``axis`` from the origin to the end of the year ``last``."""

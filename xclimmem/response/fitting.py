@@ -10,6 +10,7 @@ from xclimmem.core.lazy.apply import Output
 from xclimmem.core.metadata import describe, difference
 from xclimmem.core.options import option
 from xclimmem.core.series import Deseasonalize
+from xclimmem.core.status import TooShortError
 from xclimmem.core.time.axis import Period, TimeAxis, as_period, select_years
 from xclimmem.forcing.reading import COMPONENT, Forcing
 from xclimmem.response.drivers import Reader
@@ -52,7 +53,7 @@ class Record:
         fitted = max(first, axis.span[0], era.start), min(last, axis.span[1])
         window, least = axis.window(fitted), fitting.least_steps(axis)
         if window.stop - window.start < least:
-            raise ValueError(
+            raise TooShortError(
                 f"a fit takes at least {least} {axis.step} steps from {era.start} on, but the "
                 f"record runs from {axis.span[0]} to {axis.span[1]}"
                 + (f" and the period from {first} to {last}." if period else ".")

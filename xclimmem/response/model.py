@@ -10,7 +10,7 @@ from xclimmem import numerics
 from xclimmem.core import formats
 from xclimmem.core.labels import as_labelled, match
 from xclimmem.core.lazy.apply import Output, apply
-from xclimmem.core.metadata import describe, difference, settings
+from xclimmem.core.metadata import change, describe, difference, settings
 from xclimmem.core.options import option
 from xclimmem.core.quantities import taking_quantities
 from xclimmem.core.status import STATUS, Flag, flag_where
@@ -222,7 +222,7 @@ def by_component(variable: xr.DataArray) -> xr.DataArray:
 def warming_output(long_name: str, model: xr.Dataset, *dims: str, above: bool = False) -> Output:
     """A result in the units of the model's record, which may be ``above`` its baseline."""
     if not above:
-        return Output(difference(long_name, model.offset), dims)
+        return Output(change(long_name, model.offset), dims)
     return Output(Era.of(model).above(long_name, model.offset), dims)
 
 

@@ -18,8 +18,8 @@ def ramps():
 
 def test_a_ramp_crosses_where_its_equation_says(ramps):
     found = ramps.fism.crossing([1.51, 9.0])
-    np.testing.assert_array_equal(found.year, [np.ceil(2000 + 1.51 / 0.05), np.nan])
-    crossings = np.ceil(2000 + 1.51 / (np.arange(1, 101) / 1000) - 1e-9)
+    np.testing.assert_array_equal(found.year, [np.ceil(1999 + 1.51 / 0.05), np.nan])
+    crossings = np.ceil(1999 + 1.51 / (np.arange(1, 101) / 1000) - 1e-9)
     expected = (crossings[:, None] <= found.time.values).mean(axis=0)
     np.testing.assert_allclose(found.probability.sel(level=1.51), expected, atol=0.011)
     assert found.year_lower[0] == np.sort(crossings)[4]
@@ -64,17 +64,17 @@ def test_a_faulty_call_says_why(ramps, call, message):
 
 def test_a_level_that_was_crossed_before_the_start_gets_no_year(ramps):
     found = ramps.sel(time=slice("2040", None)).fism.crossing([1.51, 3.01])
-    assert found.year.values.tolist() == [-np.inf, 2061]
+    assert found.year.values.tolist() == [-np.inf, 2060]
 
 
 def test_a_series_on_another_baseline_is_moved_or_refused():
     warming = annual(0.0101 * (np.arange(1850, 2101) - 1900).clip(0))
     recent = warming.memory.anomalies(baseline=(1961, 1990))
     for x in (warming, recent, recent.drop_attrs(), warming + 287):
-        assert x.fism.crossing(1.0).year == 2000
-    assert (1.8 * warming + 57).assign_attrs(units="degF").fism.crossing(1.0).year == 2000
-    assert warming.fism.crossing(1.0, baseline=(1961, 1990)).year == 2076
-    assert recent.fism.crossing(1.0, baseline=None).year == 2076
+        assert x.fism.crossing(1.0).year == 1999
+    assert (1.8 * warming + 57).assign_attrs(units="degF").fism.crossing(1.0).year == 1999
+    assert warming.fism.crossing(1.0, baseline=(1961, 1990)).year == 2075
+    assert recent.fism.crossing(1.0, baseline=None).year == 2075
     with pytest.raises(ValueError, match="measured from 1961–1990"):
         recent.sel(time=slice(1950, None)).fism.crossing(1.0)
 
@@ -110,7 +110,7 @@ def test_a_gap_does_not_delay_a_crossing():
     x = monthly(np.tile(0.001 * (np.arange(2400) - 612).clip(0), (3, 1)), ["cell"])
     x[1, 1500:1505], x[1, 1600], x[2, 1400:1500] = np.nan, -999, np.nan
     found = x.fism.crossing(1.0)
-    np.testing.assert_array_equal(found.year[:, 0], [1985, 1985, np.nan])
+    np.testing.assert_array_equal(found.year[:, 0], [1984, 1984, np.nan])
     assert found.status[2] & Flag.LONG_GAP and found.status[1] & Flag.GAPS
 
 
@@ -143,10 +143,89 @@ def test_the_default_window_is_20_years():
 def test_a_projection_crosses_when_its_record_did(data_dir):
     tas, erf = xm.open_data("hadcrut5"), xm.open_data("erf_ar6").sel(scenario="ssp245")
     fit = tas.fism.fit(erf)
-    running = (yearly := tas.memory.annual_mean()).rolling(time=20, center=True).mean()
+    running = (yearly := tas.memory.annual_mean()).rolling(time=20).mean().shift(time=-10)
     expected = running.time.dt.year[running - yearly[:51].mean() >= 0.5][0].item()
     for x in (tas, fit, fit.fism.project(erf), fit.fism.project(erf, n_samples=20)):
         assert x.fism.crossing(0.5).year == expected
     found = x.fism.crossing([1.3, 1.5])
     assert ((found.year_lower <= found.year) & (found.year <= found.year_upper)).all()
     assert found.references == x.references
+
+
+def test_the_years_from_n_less_9_to_n_plus_10_are_dated_n():
+    years = np.arange(1850, 2101)
+    found = annual(np.where((years >= 2021) & (years <= 2040), 2.0, 0)).fism.crossing(1.99)
+    assert (found.year, found.peak_year, found.return_year) == (2030, 2030, 2031)
+    assert found.last_year == 2090
+
+
+def test_the_atlas_runs_cross_by_the_atlas_rule(data_dir):
+    runs = xm.open_data("cmip6_atlas").sel(region="world")
+    found, n_compared = runs.fism.crossing([1.5, 2.0]).year, 0
+    yearly = runs.groupby("time.year").mean(skipna=False)
+    means = yearly.rolling(year=20).mean().shift(year=-10) - yearly.sel(year=slice(1900)).mean(
+        "year"
+    )
+    whole = yearly.sel(year=slice(2014)).notnull().all("year")
+    for level in (1.5, 2.0):
+        expected = means.year.where(means >= level).min("year").where(whole)
+        np.testing.assert_array_equal(found.sel(level=level), expected.transpose(*whole.dims))
+        n_compared += int(expected.count())
+    assert n_compared > 40
+
+
+@pytest.mark.parametrize(
+    "lacking",
+    [
+        *(lambda year, month, k=k: abs(12 * (year - 1945) + month - k) <= 5 for k in (-2, 1, 4)),
+        lambda year, month: (year < 1890) & (month <= 2),
+        lambda year, month: (year > 1990) & (month >= 11),
+        lambda year, month: 12 * year + month < 12 * 1870 + 7,
+    ],
+)
+def test_the_seasons_that_raw_months_lack_do_not_move_a_crossing(lacking):
+    year, month = 1850 + np.arange(2400) // 12, 1 + np.arange(2400) % 12
+    raw = 5 - 15 * np.cos(np.pi * (month - 1) / 6) + 0.008 * (year - 1900).clip(0)
+    found = monthly(np.where(lacking(year, month), np.nan, raw)).fism.crossing([0.405, 0.805])
+    np.testing.assert_array_equal(found.year, [1951, 2001])
+
+
+def test_a_gap_in_the_raw_months_of_central_england_leaves_its_crossing(data_dir):
+    whole = xm.read(data_dir / "published/meantemp_monthly_totals.txt")
+    gappy = whole.copy()
+    gappy.loc["1944-09":"1945-07"] = np.nan
+    assert gappy.fism.crossing(0.8).year == whole.fism.crossing(0.8).year == 1995
+
+
+def test_a_level_that_is_a_temperature_is_refused(data_dir):
+    record = xm.read(data_dir / "published/meantemp_monthly_totals.txt")
+    erf = xm.open_data("erf_ar6").sel(scenario="ssp245")
+    ahead = record.fism.fit(erf).fism.forecast(erf, n_samples=50)
+    assert ahead.fism.exceedance([0, 11.15]).values.tolist() == [1, 0]
+    with no_compute():
+        lazy = ahead.chunk().fism.exceedance(11.15)
+    for call in (lazy.compute, lambda: record.fism.crossing(11.15)):
+        with pytest.raises(ValueError, match="levels are warming"):
+            call()
+
+
+def test_a_high_level_that_some_series_reaches_is_warming(ramps):
+    assert ramps.fism.exceedance(8.0, period=(2100, 2100)) == pytest.approx(0.21)
+
+
+def test_temperatures_that_miss_the_baseline_are_not_taken_for_warming():
+    x = annual(14 + 0.0101 * np.arange(150), start=1950)
+    with pytest.raises(ValueError, match="does not cover the baseline"):
+        x.fism.crossing(1.5)
+    assert x.fism.crossing(15, baseline=None, window=1).year == 2050
+
+
+@pytest.mark.parametrize(
+    ("call", "name"), [("crossing", "level"), ("exceedance", "level"), ("quantiles", "quantile")]
+)
+def test_an_inputs_dimension_makes_room_for_the_results(ramps, call, name):
+    two = xr.concat([ramps, 0.5 * ramps], xr.Variable(name, [850, 500]))
+    found = getattr(two.fism, call)([0.25, 0.75]).sel({f"input_{name}": 850})
+    found = found.drop_vars(f"input_{name}")
+    xr.testing.assert_equal(found, getattr(ramps.fism, call)([0.25, 0.75]))
+    assert getattr(two.sel({name: 500}).fism, call)(0.25)[f"input_{name}"] == 500

@@ -78,9 +78,11 @@ def apply(
     new = xr.Coordinates(coords or {})
     sizes = _sizes(inputs) | dict(new.sizes)
     loop = list(dict.fromkeys(d for x in inputs for d in x.dims if d not in core))
-    labels = _coords(inputs, {*loop, *(d for o in outputs.values() for d in o.dims)}, new, outputs)
+    added = {d for o in outputs.values() for d in o.dims}
+    _check_names(loop, added if n_samples is None else {*added, SAMPLE})
+    labels = _coords(inputs, {*loop, *added}, new, outputs)
     if n_samples is not None:
-        _check_samples(n_samples, sizes)
+        _check_samples(n_samples)
         loop, sizes[SAMPLE] = [*loop, SAMPLE], n_samples
         labels[SAMPLE] = xr.Variable(SAMPLE, pd.RangeIndex(n_samples), {"long_name": "sample"})
 
@@ -197,13 +199,16 @@ def _coords(
     return labels
 
 
-def _check_samples(n_samples: int, sizes: Mapping[Hashable, int]) -> None:
+def _check_samples(n_samples: int) -> None:
     if not isinstance(n_samples, Integral) or n_samples < 1:
         raise ValueError(f"n_samples must be a positive whole number, not {n_samples!r}.")
-    if SAMPLE in sizes:
+
+
+def _check_names(loop: Sequence[Hashable], added: Collection[str]) -> None:
+    if name := next((dim for dim in loop if dim in added), None):
         raise ValueError(
-            f"the input already has a {SAMPLE!r} dimension.\n"
-            f'Rename it, as in x.rename({SAMPLE}="member").'
+            f"the input already has a {name!r} dimension, and the result adds its own.\n"
+            f'Rename it, as in x.rename({name}="input_{name}").'
         )
 
 

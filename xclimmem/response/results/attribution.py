@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from xclimmem.core.metadata import PER_DECADE, describe, difference, settings
+from xclimmem.core.labels import making_room
+from xclimmem.core.metadata import PER_DECADE, change, describe, difference, settings, worded_for
 from xclimmem.core.series import Deseasonalize
 from xclimmem.core.time.axis import Period, as_period
 from xclimmem.forcing.components import COMPONENT, Forcing
@@ -78,7 +79,7 @@ def attribute(
     >>> found.warming.sel(cause="anthropogenic").round(1).item()
     1.4
     """
-    z, model = normal_point(confidence), require_model(model)
+    z, model = normal_point(confidence), making_room(require_model(model), CAUSE)
     if period is not None:
         scenario, period = Scenario.over(model, forcing, period), as_period(period, "period")
     else:
@@ -107,12 +108,12 @@ def attribute(
         result["memory_response"].attrs = difference("memory response", model.offset)
     else:
         rate = respond(_slope_weights(scenario, period))[0]
-        rate["mean"].attrs = difference("rate of forced warming", model.offset, PER_DECADE)
+        rate["mean"].attrs = change("rate of forced warming", model.offset, PER_DECADE)
         result |= _with_range(rate, "rate", z)
     worst = found.status.max(CAUSE).assign_attrs(found.status.attrs)
     attributed = xr.Dataset({name: v.variable for name, v in (result | {"status": worst}).items()})
     attributed = attributed.assign_coords(found.coords).assign_coords({COMPONENT: summands})
-    attributed[CAUSE].attrs = describe("cause of warming", None)
+    attributed[CAUSE].attrs = describe(worded_for(model.offset, "cause of warming"), None)
     attributed[COMPONENT].attrs = describe("forcing component", None)
     options = {"time_dimension": scenario.grid.dim} if period is None else {"period": period}
     if "own_errors" in model.attrs:

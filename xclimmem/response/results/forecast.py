@@ -8,16 +8,19 @@ import numpy as np
 import xarray as xr
 
 from xclimmem.core.draws import series_keys
-from xclimmem.core.lazy.apply import Output, apply
+from xclimmem.core.labels import making_room
+from xclimmem.core.lazy.apply import SAMPLE, Output, apply
 from xclimmem.core.metadata import settings
 from xclimmem.core.options import option
 from xclimmem.core.time.axis import TimeAxis, along
 from xclimmem.forcing.components import Forcing, components_of
 from xclimmem.forcing.extension import extend_forcing
 from xclimmem.forcing.steps import STEP, positions
+from xclimmem.prepare.alignment import without_padding
 from xclimmem.prepare.anomalies import baseline_mean
 from xclimmem.response.era import Era
 from xclimmem.response.model import require_model, time_of, warming_output
+from xclimmem.response.pooling import RECORD_ERROR
 from xclimmem.response.posterior import Posterior
 from xclimmem.response.results import continuation
 from xclimmem.response.results.projection import normal_point, with_samples
@@ -58,9 +61,11 @@ def forecast(
     Dataset
         ``expected`` and its range; ``forced``; ``status``; and ``realization`` along ``sample``, if
         sampled. ``spread`` is the standard deviation of the record's next values. A record that
-        misses the baseline has an uncertain level too, ``baseline_spread``, which the range and the
-        samples also hold. Time starts with the year of the first step to come. That year's
-        earlier steps hold the record, with no ``spread``, so that its mean can be taken.
+        misses the baseline, or was pooled, has an uncertain level too, ``baseline_spread``, which
+        the range and the samples also hold. Time starts with the year of the first step to come.
+        That year's earlier steps hold the record, with no ``spread``, so that its mean can be
+        taken. NaN after the last value of every series is no part of the record, except in a lazy
+        fit, whose values are not known yet.
 
     Examples
     --------
@@ -74,6 +79,9 @@ def forecast(
     z = normal_point(confidence)
     if "warming" not in (model := require_model(model)):
         raise ValueError("this model holds no record to go on from.\nUse x.fism.fit(forcing).")
+    if n_samples:
+        model, forcing = making_room(model, SAMPLE), making_room(forcing, SAMPLE)
+    model = without_padding(model, model.warming.notnull(), time_of(model)[1].dim)
     record = time_of(model)[1]
     first, dim = record.whole_years[1] + 1, record.dim
     end = record.span[1] + _YEARS if end is None else end
@@ -89,6 +97,7 @@ def forecast(
     fitted = scenario.apply(
         partial(_forced, from_control=model.attrs.get("from_control") == "true"),
         warming,
+        scenario.record(RECORD_ERROR) if RECORD_ERROR in model else None,
         outputs={
             "mean": Output(dims=(STEP,)),
             "spread": Output(dims=(STEP,)),
@@ -163,15 +172,20 @@ def _extended_to(forcing: Forcing, end: int, record: TimeAxis) -> Forcing:
     return forcing if ends > end + 0.999 else extend_forcing(forcing, "trend", end=end)
 
 
-def _forced(posterior: Posterior, record: np.ndarray, from_control: bool) -> dict[str, np.ndarray]:
+def _forced(
+    posterior: Posterior, record: np.ndarray, pooled: np.ndarray | None, from_control: bool
+) -> dict[str, np.ndarray]:
     """The forced response, its error, and the error of the record's level.
 
     A record that misses the baseline takes its level from the forced response of its own steps.
+    That of ``pooled`` records is as uncertain as they disagree at their end.
     """
     grid = posterior.response.grid
     has_level = baseline_mean(record, grid, Era.of(grid).baseline)[1] | from_control
     borrowing = ~np.isnan(record) & ~has_level[:, None]
     variance = posterior.moments(borrowing / borrowing.sum(axis=1, keepdims=True).clip(1))[1]
+    if pooled is not None:
+        variance += pooled[np.arange(len(pooled)), continuation.last_known(pooled)] ** 2
     return {"mean": posterior.path(), "spread": posterior.spread(), "level": np.sqrt(variance)}
 
 

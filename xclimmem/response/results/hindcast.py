@@ -8,13 +8,15 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from xclimmem.core.lazy.apply import Output
-from xclimmem.core.metadata import describe, difference, settings
+from xclimmem.core.labels import making_room
+from xclimmem.core.lazy.apply import SAMPLE, Output
+from xclimmem.core.metadata import change, describe, settings
 from xclimmem.core.series import Batch, along_time
-from xclimmem.core.status import Flag
+from xclimmem.core.status import Flag, TooShortError
 from xclimmem.core.time.axis import Period, TimeAxis, as_period, select_years
 from xclimmem.core.units import without_fahrenheit
 from xclimmem.forcing.reading import STEP, Forcing, check_scenario, with_scenario
+from xclimmem.prepare.alignment import without_padding
 from xclimmem.prepare.anomalies import baseline_mean, valid_mean
 from xclimmem.response.calibration import chosen_components, fit
 from xclimmem.response.era import Era
@@ -99,6 +101,10 @@ def hindcast(
     True
     """
     z = normal_point(confidence)
+    added = ("predictor", SAMPLE) if n_samples else ("predictor",)
+    x = without_padding(x, x.notnull(), dim)
+    x, forcing = making_room(x, *added), making_room(forcing, *added)
+    q, global_record = making_room(q, *added), making_room(global_record, *added)
     x = with_scenario(without_fahrenheit(x), forcing)
     stacked = chosen_components(forcing, components)
     era = Era.chosen(x, stacked, dim, as_period(train, "train"))
@@ -116,8 +122,7 @@ def hindcast(
     means = dict.fromkeys(PREDICTORS, ranged["mean"] * np.nan) | {"fism": ranged["mean"]}
     means |= rivals.regressions(scenario, truth.weights)
     for name, options in _rival_fits(forcing, train, kernel).items():
-        # The first fit has checked the arguments, so an error means too few years for this rival.
-        with suppress(ValueError):
+        with suppress(TooShortError):
             rival = fitted(**_with_order(options, past, dim)).drop_vars(SERIES)
             means[name] = rivals.line_mean(driven(rival), truth.weights)
     applies = learned_prior_applies(x, names_in(stacked), kernel) and not era.is_preindustrial
@@ -135,11 +140,11 @@ def hindcast(
     central, half_width = levelled["fism"], z * ranged.spread.variable
     each = [mean.transpose(*central.dims) for mean in levelled.values()]
     predicted = xr.Variable.concat(each, "predictor").transpose(..., "predictor")
-    above = partial(difference, like=x, baseline=era.baseline)
+    above = partial(change, like=x, baseline=era.baseline)
     variables = {
         "true": (truth.true.variable, above(f"true warming above {era.words}")),
         "predicted": (predicted, above(f"predicted warming above {era.words}")),
-        "error": (predicted - truth.true.variable, difference("predicted less true warming", x)),
+        "error": (predicted - truth.true.variable, change("predicted less true warming", x)),
         "lower": (central - half_width, above("lower end of the predicted warming")),
         "upper": (central + half_width, above("upper end of the predicted warming")),
         "status": (truth.status.variable, truth.status.attrs),

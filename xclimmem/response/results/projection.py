@@ -8,8 +8,9 @@ from statistics import NormalDist
 import numpy as np
 import xarray as xr
 
+from xclimmem.core.labels import making_room
 from xclimmem.core.lazy.apply import SAMPLE
-from xclimmem.core.metadata import describe, difference, settings
+from xclimmem.core.metadata import change, describe, settings, worded_for
 from xclimmem.core.options import as_probability, option
 from xclimmem.core.time.axis import Period, as_period
 from xclimmem.forcing.reading import Forcing
@@ -84,6 +85,8 @@ def project(
     True
     """
     z = normal_point(confidence)
+    if n_samples:
+        model, forcing = making_room(model, SAMPLE), making_room(forcing, SAMPLE)
     if end is None:
         end = END if Era.of(require_model(model)) == INSTRUMENTAL else usual_end(model, forcing)
     scenario = (
@@ -173,13 +176,13 @@ def uncertainty(
             f"n_samples must be a whole number from 2 to the limit of {_MOST_SAMPLES:,}, not "
             f"{n_samples!r}.\n{option('n_samples', 1000)} gives the noise's spread to about 2%."
         )
-    scenario = Scenario.over(model, forcing, period)
+    scenario = Scenario.over(making_room(model, "source"), making_room(forcing, "source"), period)
     model, weights = scenario.model, scenario.mean_weights(period)
     found = sampling.variances(scenario, weights, n_samples=n_samples, seed=seed)
     variance = found.variance
     spread, share = variance**0.5, variance / variance.sum("source", skipna=False)
-    spread.attrs = difference("standard deviation of mean warming", model.offset)
-    share.attrs = describe("share of the variance of mean warming")
+    spread.attrs = change("standard deviation of mean warming", model.offset)
+    share.attrs = describe(worded_for(model.offset, "share of the variance of mean warming"))
     cite = papers(kind_of(model), model.attrs["fitting"])
     attrs = settings(cite=cite, period=as_period(period, "period"), n_samples=n_samples, seed=seed)
     return xr.Dataset({"spread": spread, "share": share, "status": found.status}, attrs=attrs)

@@ -7,7 +7,7 @@ from statistics import NormalDist
 import numpy as np
 import xarray as xr
 
-from xclimmem.core.labels import match
+from xclimmem.core.labels import making_room, match
 from xclimmem.core.lazy.apply import apply
 from xclimmem.core.metadata import describe
 from xclimmem.core.options import as_probabilities, option
@@ -94,7 +94,7 @@ def one_component(model: xr.Dataset, component: str | None) -> xr.Dataset:
 def _response_to_co2(
     model: xr.Dataset, name: str, quantiles: Quantiles, component: str | None
 ) -> xr.DataArray:
-    model = one_component(model, component)
+    model = making_room(one_component(model, component), "quantile")
     shares = as_probabilities(0.5 if quantiles is None else quantiles, "quantiles", [0.05, 0.95])
     build, fitted = form_of(model, time_of(model)[1].spanning((ORIGIN, ORIGIN + TCR_YEARS[1] - 1)))
     part = "natural" if component and is_natural(component) else "anthropogenic"

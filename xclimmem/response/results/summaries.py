@@ -8,22 +8,27 @@ import numpy as np
 import xarray as xr
 
 from xclimmem.core.containers import dated
+from xclimmem.core.labels import making_room
 from xclimmem.core.lazy.apply import SAMPLE, Output, apply
-from xclimmem.core.metadata import describe, difference, settings
+from xclimmem.core.metadata import change, describe, settings, worded_for
 from xclimmem.core.missing import screened
-from xclimmem.core.names import time_dim
+from xclimmem.core.names import LAST_YEAR, time_dim
 from xclimmem.core.options import as_probability, option
 from xclimmem.core.series import Batch, along_time
 from xclimmem.core.status import STATUS, Flag
 from xclimmem.core.time.axis import Period, TimeAxis, as_period, select_years
-from xclimmem.core.units import without_fahrenheit
-from xclimmem.prepare.anomalies import PREINDUSTRIAL, Baseline
+from xclimmem.core.units import TEMPERATURES, cf_units, without_fahrenheit
+from xclimmem.prepare.anomalies import PREINDUSTRIAL, Baseline, covers
 from xclimmem.prepare.baselines import baseline_of, on_baseline
 from xclimmem.response.era import Era
-from xclimmem.response.results.crossings import crossings, over_samples, running_means
+from xclimmem.response.results.crossings import crossings, over_samples, running_means, to_warming
 
 Projection = xr.Dataset | xr.DataArray
 Levels = float | Sequence[float]
+
+# In K. Levels and values that lie further apart may be a temperature on one side, and warming on
+# the other.
+_FAR = 5
 
 
 def crossing(
@@ -36,15 +41,15 @@ def crossing(
 ) -> xr.Dataset:
     """When the running mean of warming first reaches each level, peaks, and falls back.
 
-    A year is the middle of its window of whole years: 2031 for 2021–2040. A projection stands for
-    the record as far as that goes.
+    A window of whole years is dated by its middle, as in the IPCC's Atlas: 2030 for 2021–2040. A
+    projection stands for the record as far as that goes.
 
     Parameters
     ----------
     projection
         The result of ``fism.project``, a fit, or any series of temperature.
     levels
-        Above the baseline, in K for temperatures.
+        Above the baseline, in K for temperatures: warming, not a thermometer's reading.
     window
         The running mean's length in years. The IPCC uses 20.
     baseline
@@ -61,6 +66,7 @@ def crossing(
         ``peak``, the highest mean, and ``peak_year``, NaN if warming still rises at the end.
         ``status``. Where there are samples, each is their median, between its ``_lower`` and
         ``_upper``, and ``probability`` is that of having crossed by each year along ``time``.
+        The coordinate ``last_year`` dates each series' last window.
 
     Examples
     --------
@@ -68,30 +74,35 @@ def crossing(
     >>> warming = xr.DataArray(1.7 * np.exp(-(((years - 2050) / 50) ** 2)), {"time": years})
     >>> found = warming.fism.crossing(1.5)
     >>> found.year.item(), found.return_year.item(), round(found.peak.item(), 2)
-    (2034.0, 2068.0, 1.68)
+    (2033.0, 2067.0, 1.68)
     """
     as_probability(confidence, "confidence", 0.9)
     baseline = _chosen(baseline, projection)
     sampled = isinstance(projection, xr.Dataset) and "realization" in projection.data_vars
     names = ["realization"] if sampled else ["expected", "forced", "warming"]
-    x = _variable(projection, *names)
-    x, axis = _above_baseline(x, projection, baseline)
+    x = making_room(_variable(projection, *names), "level")
+    x, axis, to_subtract = _with_baseline(x, projection, baseline)
     _check_window(axis.span, window)
     level, centres = _level(levels, x, baseline), _centres(axis.span, window)
     outputs = {
         "year": Output(describe("year of crossing the level"), ("level",)),
         "return_year": Output(describe("year of falling back below the level"), ("level",)),
-        "peak": Output(level.attrs | {"long_name": "highest running mean of warming"}),
+        "peak": Output(
+            level.attrs | {"long_name": worded_for(x, "highest running mean of warming")}
+        ),
         "peak_year": Output(describe("year of the highest running mean")),
     }
+    followed = {LAST_YEAR: Output(describe("year of the last running mean"))}
     result = along_time(
-        partial(crossings, axis=axis, levels=level.values, centres=centres),
+        partial(crossings, axis=axis, baseline=to_subtract, levels=level.values, centres=centres),
         x,
         axis=axis,
-        outputs=outputs,
+        outputs=outputs | followed,
         coords={"level": level},
         tolerate=Flag.CONSTANT,
     )
+    if (check := _check_of_levels(level, result.peak, x, baseline, to_subtract)) is not None:
+        result["year"] = result.year.copy(data=result.year.data + check.data)
     if sampled:
         ends = {
             f"{name}_{end}": Output(
@@ -103,13 +114,13 @@ def crossing(
         chance = Output(describe("probability of having crossed the level"), ("level", "time"))
         result = apply(
             partial(over_samples, centres=centres, confidence=confidence),
-            *(result[name] for name in (*outputs, "status")),
+            *(result[name] for name in (*outputs, LAST_YEAR, "status")),
             core=("level", SAMPLE),
-            outputs={**outputs, **ends, "probability": chance, "status": STATUS},
+            outputs={**outputs, **ends, **followed, "probability": chance, "status": STATUS},
             coords={"time": xr.Variable("time", centres, describe("year"))},
         )
     options = settings(window=window, baseline=baseline, confidence=confidence)
-    return result.assign_attrs(options | _references(projection))
+    return result.set_coords(LAST_YEAR).assign_attrs(options | _references(projection))
 
 
 def exceedance(
@@ -145,21 +156,23 @@ def exceedance(
     (0.5, 0.0)
     """
     baseline = _chosen(baseline, projection)
-    x = _samples(projection)
+    x, to_subtract = making_room(_samples(projection), "level"), None
     if period is None and _time_of(projection) not in x.dims and baseline in (None, baseline_of(x)):
         highest, period = x, projection.attrs.get("period")
     else:
-        x, axis = _above_baseline(x, projection, baseline)
+        x, axis, to_subtract = _with_baseline(x, projection, baseline)
         period = _within(axis.whole_years if period is None else period, axis)
         _check_window(period, window)
         highest = along_time(
-            partial(_highest, axis=axis, period=period, window=window),
+            partial(_highest, axis=axis, baseline=to_subtract, period=period, window=window),
             x,
             axis=axis,
             outputs={"highest": Output()},
             tolerate=Flag.CONSTANT,
         ).highest
     level = _level(levels, x, baseline)
+    if (check := _check_of_levels(level, highest, x, baseline, to_subtract)) is not None:
+        highest = highest + check
     above = (highest > xr.DataArray(level, {"level": level})).where(highest.notnull())
     chance = above.mean(SAMPLE, skipna=False).rename("probability").drop_attrs(deep=False)
     options = settings(period=period, window=window)
@@ -190,12 +203,12 @@ def quantiles(
     >>> samples.fism.quantiles(0.5).item()
     2.0
     """
-    drawn = _samples(projection)
+    drawn = making_room(_samples(projection), "quantile")
     shares = _numbers(probabilities, "probabilities", "[0.05, 0.5, 0.95]")
     if shares.min() < 0 or shares.max() > 1:
         raise ValueError(f"probabilities lie from 0 to 1, not in per cent; got {probabilities}.")
     dim = _time_of(projection)
-    attrs = difference("quantile of warming", drawn, baseline=baseline_of(drawn))
+    attrs = change("quantile of warming", drawn, baseline=baseline_of(drawn))
     attrs |= _references(projection)
     drawn = screened(drawn, dim) if dim in drawn.dims else drawn
     if period is not None:
@@ -250,20 +263,63 @@ def _time_of(projection: Projection) -> str:
     return projection.attrs.get("time_dimension") or time_dim(projection) or "time"
 
 
-def _above_baseline(
+def _with_baseline(
     x: xr.DataArray, projection: Projection, baseline: Period | None
-) -> tuple[xr.DataArray, TimeAxis]:
-    """The series above the baseline, and its axis."""
+) -> tuple[xr.DataArray, TimeAxis, Period | None]:
+    """The series, its axis, and the years whose mean it has yet to lose."""
     axis, x = TimeAxis.of(x, _time_of(projection)), without_fahrenheit(x)
     if axis.per_year < 1:
         raise ValueError(f"means of whole years need steps of a year or less, not {axis.step}.")
-    if baseline is not None:
-        x = on_baseline(x, as_period(baseline, "baseline"), name="the series", dim=axis.dim)
-    return x, axis
+    if baseline is None:
+        return x, axis, None
+    if baseline_of(x) != baseline and covers(axis, baseline):
+        return x, axis, baseline
+    return on_baseline(x, baseline, name="the series", dim=axis.dim), axis, None
+
+
+def _check_of_levels(
+    level: xr.Variable,
+    highest: xr.DataArray,
+    x: xr.DataArray,
+    baseline: Period | None,
+    subtracted: Period | None,
+) -> xr.DataArray | None:
+    """Zero, or an error if one side is a temperature and the other warming. None if in no doubt.
+
+    Only the values can tell. A result that adds the zero raises when it is computed.
+    """
+    is_warming, lowest = bool(subtracted or baseline_of(x)), abs(level.values).min()
+    in_doubt = lowest > _FAR if is_warming else baseline is not None
+    if not in_doubt or cf_units(x.attrs.get("units")) not in TEMPERATURES:
+        return None
+    return apply(
+        partial(_compare_levels, levels=level.values, is_warming=is_warming),
+        abs(highest.reset_coords(drop=True)).fillna(0).max(),
+        core=(),
+        outputs={"zero": Output()},
+    ).zero
+
+
+def _compare_levels(
+    highest: np.ndarray, *, levels: np.ndarray, is_warming: bool
+) -> dict[str, np.ndarray]:
+    if is_warming and 0 < highest.item() < abs(levels).min():
+        raise ValueError(
+            f"levels are warming above the baseline, and {levels[0]:g} looks like a temperature: "
+            f"no series warms by more than {highest.item():.1f} K.\n"
+            "Subtract the record's mean over the baseline from it, to get a level such as 1.5."
+        )
+    if not is_warming and highest.item() > abs(levels).max() + _FAR:
+        raise ValueError(
+            f"the series reaches {highest.item():.1f} and does not cover the baseline, so it looks "
+            "like a temperature whose warming is unknown.\n"
+            "Use its fit, name years that it covers with baseline=, or pass baseline=None."
+        )
+    return {"zero": np.zeros(1)}
 
 
 def _level(levels: Levels, like: xr.DataArray, baseline: Period | None) -> xr.Variable:
-    attrs = difference("level of warming", like, baseline=baseline or baseline_of(like))
+    attrs = change("level of warming", like, baseline=baseline or baseline_of(like))
     return xr.Variable("level", _numbers(levels, "levels", "[1.5, 2.0]"), attrs)
 
 
@@ -274,8 +330,8 @@ def _check_window(years: Period, window: int) -> None:
 
 
 def _centres(years: Period, window: int) -> np.ndarray:
-    """The middle year of each window."""
-    return np.arange(years[0], years[1] - window + 2) + window // 2
+    """The middle year of each window. Of two, the earlier."""
+    return np.arange(years[0], years[1] - window + 2) + (window - 1) // 2
 
 
 def _within(period: Period, axis: TimeAxis) -> Period:
@@ -301,7 +357,11 @@ def _numbers(values: float | Sequence[float], name: str, example: str) -> np.nda
     return numbers.astype(float)
 
 
-def _highest(batch: Batch, *, axis: TimeAxis, period: Period, window: int) -> dict[str, np.ndarray]:
+def _highest(
+    batch: Batch, *, axis: TimeAxis, baseline: Period | None, period: Period, window: int
+) -> dict[str, np.ndarray]:
+    if baseline is not None:
+        to_warming(batch, axis, baseline)
     return {"highest": running_means(batch.values, axis, period, window).max(axis=1)}
 
 

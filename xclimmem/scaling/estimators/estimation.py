@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from xclimmem.core.series import Batch, Deseasonalize
-from xclimmem.core.status import Flag, flag_where
+from xclimmem.core.status import Flag, TooShortError, flag_where
 from xclimmem.core.time.axis import TimeAxis
 from xclimmem.numerics.scaling.slopes import local_slopes
 from xclimmem.numerics.spans import Spans
@@ -212,7 +212,7 @@ def _default_scales(axis: TimeAxis, method: Method) -> tuple[int, ...]:
     scales = [scale for scale in method.standard_scales() if scale >= shortest]
     least = method.least_windows * scales[LEAST_SCALES - 1]
     if axis.size < least:
-        raise ValueError(
+        raise TooShortError(
             f"{method.name} needs at least {least} {axis.step} steps, and there are {axis.size}.\n"
             "Use a longer record."
         )
