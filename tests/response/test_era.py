@@ -54,6 +54,12 @@ def test_the_range_of_a_runs_tcr_holds_the_forced_value(attrs):
     assert 0.84 < holds(ends, bending()[60:80].mean()) < 0.99
 
 
+def test_zeros_before_a_ramp_change_nothing():
+    run, ramp = series(bending() + noise(150), 1850, units="K"), PER_YEAR * YEARS
+    padded = run.fism.fit(series(np.r_[np.zeros(100), ramp], 1750), prior=None)
+    xr.testing.assert_identical(padded, run.fism.fit(series(ramp, 1850), prior=None))
+
+
 def test_a_slower_ramp_is_not_taken_for_one_percent():
     run = series(0.5 * relaxed(PER_YEAR * YEARS / 2) + noise(150) / 5, units="K")
     tcr = run.fism.fit(series(PER_YEAR * YEARS / 2)).fism.tcr()

@@ -46,24 +46,16 @@ class Era:
         forcing, span = along(components, dim), TimeAxis.of(x, dim).span
         if dim not in forcing.indexes:
             return cls()  # the reader of forcing says what is wrong with it
-        times, half_step = positions(forcing, dim)
-        start = math.ceil(times.min() - half_step - 1e-3)
-        with_record = span[0] - 1 <= start <= span[0]
-        named = (experiment := experiment_of(x)) is not None and any(
-            EXPERIMENTS.match(str(name)) for name in experiment.values.ravel()
-        )
-        # Labels rule out the usual forcings, so that their values need not be computed.
-        is_plain = forcing.sizes[COMPONENT] == 1 and not _INDUSTRIAL < start < ORIGIN
-        may_be = is_plain and (named or "scenario" not in forcing.coords)
-        if may_be and ((named and with_record) or is_ramp_or_step(forcing, dim)):
-            era = cls((span[0] if with_record else start) - N_BASELINE, idealised=True)
-            if not era.is_from_control(x) and starts_with_step(forcing, dim):
+        if (run := _idealised(x, forcing, dim, span[0])) is not None:
+            era = cls(_first_year(run, dim) - N_BASELINE, idealised=True)
+            if not era.is_from_control(x) and starts_with_step(run, dim):
                 raise ValueError(
                     "a run that starts with a step of forcing does not show the level that it "
                     "started from.\nSubtract its control run's mean, unless that is done, and say "
                     f'so: x.attrs["baseline"] = "{CONTROL}".'
                 )
             return era
+        start = _first_year(forcing, dim)
         first, last = span if period is None else as_period(period, "period")
         is_early = start <= _INDUSTRIAL or min(last, span[1]) < ORIGIN + LEAST_YEARS - 1
         reaches_back = max(first, span[0], start) < ORIGIN and start <= span[1]
@@ -142,3 +134,25 @@ class _Grid(TimeAxis):
     @cached_property
     def _key(self) -> tuple[object, ...]:
         return self.dim, self.step, self.step.offset, self.calendar, self.first, self.size, self.era
+
+
+def _first_year(forcing: xr.DataArray, dim: str) -> int:
+    times, half_step = positions(forcing, dim)
+    return math.ceil(times.min() - half_step - 1e-3)
+
+
+def _idealised(x: xr.DataArray, forcing: xr.DataArray, dim: str, first: int) -> xr.DataArray | None:
+    """The forcing from the start of its experiment, if it is one. ``x`` starts in ``first``."""
+    experiment, start = experiment_of(x), _first_year(forcing, dim)
+    labels = () if experiment is None else experiment.values.ravel()
+    named = any(EXPERIMENTS.match(str(label)) for label in labels)
+    # A lazy forcing that looks like a published one is not computed to find out.
+    is_usual = "scenario" in forcing.coords or (forcing.chunks and _INDUSTRIAL < start < ORIGIN)
+    if forcing.sizes[COMPONENT] > 1 or (is_usual and not named):
+        return None
+    # The run starts with its record if the forcing has only zeros, or a year 0, before that.
+    before = positions(forcing, dim)[0] < first
+    with_record = start == first - 1 or (start <= first and not forcing[{dim: before}].any())
+    if with_record and before.any() and not before.all():
+        forcing = forcing[{dim: ~before}]
+    return forcing if (named and with_record) or is_ramp_or_step(forcing, dim) else None

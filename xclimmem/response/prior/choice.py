@@ -66,8 +66,8 @@ def check_era_suits_prior(era: Era, prior: Prior) -> None:
     if not isinstance(prior, xr.Dataset) and era.is_preindustrial:
         raise ValueError(
             f"the learned prior comes from runs that start in {ORIGIN}, and this fit starts with "
-            f"its forcing, in {era.origin}.\nEither {_without_prior()}, or only later years, as in "
-            f"{option('period', (ORIGIN, 2000))}."
+            f"its forcing, in {era.origin}.\nEither {_without_prior()}, or if the record has them "
+            f"only later years, as in {option('period', (ORIGIN, 2000))}."
         )
 
 
