@@ -10,7 +10,7 @@ from xclimmem.core.missing import screened
 from xclimmem.core.names import all_bounds, time_dim
 from xclimmem.core.options import option
 from xclimmem.core.units import FORCING, cf_units
-from xclimmem.forcing.parts import ENDS, called
+from xclimmem.forcing.parts import ENDS, agents, called
 
 Forcing = xr.DataArray | xr.Dataset
 
@@ -47,9 +47,12 @@ def components_of(
     if not names or not all(spelled):
         offered = [str(v) for v in forcing.data_vars if not str(v).endswith(ENDS)]
         fault = f"lacks some of the components {list(names)}" if names else "is a Dataset"
+        # Where none is a sum of others, all of them make the example.
+        apart = sum(len(agents(n)) for n in offered) == len(set().union(*map(agents, offered)))
+        example = option("components", python=f"components={offered}" if apart else "")
         raise ValueError(
             f"the forcing {fault}; it has {offered}.\n"
-            f"Choose among them with {option('components')}, or pass one series."
+            f"Choose among them with {example}, or pass one series."
         )
     pairs = zip(names, spelled, strict=True)
     forcing = forcing.assign({n: _cleaned(forcing[own], any_units).variable for n, own in pairs})
