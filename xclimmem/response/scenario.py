@@ -1,7 +1,7 @@
 """A response model paired with the forcing that drives it, on one grid of steps."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from numbers import Real
 from typing import Self
@@ -46,6 +46,7 @@ class Scenario:
     model: xr.Dataset
     forcing: Forcing
     grid: TimeAxis
+    needs_raw: bool = False
     _records: dict[tuple[str, TimeAxis], xr.DataArray] = field(default_factory=dict, init=False)
 
     @classmethod
@@ -73,6 +74,10 @@ class Scenario:
     def era(self) -> Era:
         """Where the grid starts, and what warming is measured from."""
         return Era.of(self.grid)
+
+    def needing_raw(self) -> Self:
+        """The same, for a result that rests on the noise, which a smoothed record has lost."""
+        return replace(self, needs_raw=True)
 
     @cached_property
     def time(self) -> xr.Coordinates:
@@ -139,7 +144,7 @@ class Scenario:
         sizes = {**drivers.sizes, **({} if part is None else part.sizes)}
         outermost = {dim: n for dim, n in sizes.items() if dim not in core}
         result = apply(
-            partial(_with_posterior, build, function),
+            partial(_with_posterior, build, function, self.needs_raw),
             xr.DataArray(np.broadcast_to(False, [*outermost.values()]), dims=[*outermost]),
             (fitted, drivers, part),
             (self.model.status, self._history_check),
@@ -207,6 +212,7 @@ def _along_driver(forcing: xr.DataArray) -> xr.DataArray:
 def _with_posterior(
     build: Callable[..., Posterior],
     function: Callable[..., Mapping[str, np.ndarray]],
+    needs_raw: bool,
     _order_of_series: np.ndarray,
     model_and_forcing: tuple[object, ...],
     checks: tuple[np.ndarray, ...],
@@ -218,6 +224,9 @@ def _with_posterior(
     status = np.where(np.isnan(fit_status), Flag.ALL_MISSING, fit_status).astype(np.int32)
     was_fitted = status & int(FATAL) == 0
     status |= flag_where(was_fitted & ~posterior.valid, Flag.INVALID_PARAMETER)
+    if needs_raw and (smoothed := status & int(Flag.SMOOTHED) > 0).any():
+        status |= flag_where(smoothed, Flag.NEEDS_RAW)
+        posterior = replace(posterior, mean=np.where(smoothed[:, None], np.nan, posterior.mean))
     results = dict(function(posterior.only_valid(), *others, *samples))
     return results | {"status": status | results.get("status", 0)}
 

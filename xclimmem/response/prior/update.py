@@ -10,7 +10,7 @@ from xclimmem.core.labels import match
 from xclimmem.core.lazy.apply import Output, Shortcut
 from xclimmem.core.metadata import describe
 from xclimmem.core.series import Batch, along_time
-from xclimmem.core.status import Flag
+from xclimmem.core.status import Flag, flag_where
 from xclimmem.core.time.axis import TimeAxis
 from xclimmem.core.units import TEMPERATURES, cf_units
 from xclimmem.forcing.reading import COMPONENT, Forcing
@@ -26,6 +26,7 @@ from xclimmem.response.kernels import kernel_named
 from xclimmem.response.kernels.base import Response
 from xclimmem.response.model import basis_of, component_labels, names_in, shape_of
 from xclimmem.response.pooling import covariance_across, widen_interval
+from xclimmem.response.prior.choice import is_temperature
 from xclimmem.response.prior.priors import (
     NOISE_TERM,
     OTHER_TERM,
@@ -37,6 +38,8 @@ from xclimmem.response.prior.priors import (
 )
 from xclimmem.response.prior.terms import Basis
 from xclimmem.response.record.lines import Z95
+from xclimmem.response.results.continuation import last_known
+from xclimmem.response.smoothing import Smoothing, smoothing_width
 
 T = TypeVar("T")
 
@@ -92,7 +95,13 @@ class Updating:
             reader.grid,
             record.era.is_from_control(x),
         )
-        update = _Update(setting, prior.covariance.values, self.least_steps(axis), tuple(outputs))
+        update = _Update(
+            setting,
+            prior.covariance.values,
+            self.least_steps(axis),
+            is_temperature(x),
+            tuple(outputs),
+        )
         without_series = replace(
             update, names=tuple(name for name in outputs if name not in SERIES)
         )
@@ -189,6 +198,7 @@ class _Update:
     setting: _Setting
     local: np.ndarray
     least_steps: int
+    in_kelvin: bool
     names: tuple[str, ...]
 
     def __call__(self, batch: Batch, given: _Inputs[np.ndarray]) -> dict[str, np.ndarray]:
@@ -212,12 +222,16 @@ class _Update:
     def _in_groups(
         self, batch: Batch, means: np.ndarray, given: _Inputs[np.ndarray]
     ) -> dict[str, np.ndarray]:
-        groups = distinct(*given, batch.usable)
+        width = smoothing_width(batch, means, self.setting.axis, in_kelvin=self.in_kelvin)
+        batch.flag(flag_where(batch.usable & (width > 1), Flag.SMOOTHED))
+        last = np.where(width > 1, last_known(means), 0)
+        groups = distinct(*given, width, last, batch.usable)
         results: dict[str, np.ndarray] = {}
         for first, rows in zip(groups.first, groups.rows(), strict=True):
             if batch.usable[first]:
                 own = _Inputs(*(array[first] for array in given))
-                found = self._fit(batch.values[rows], means[rows], own)
+                smoothing = Smoothing(float(width[first]), int(last[first]))
+                found = self._fit(batch.values[rows], means[rows], own, smoothing)
                 if len(groups.first) == 1:
                     return found
                 for name, values in found.items():
@@ -227,11 +241,17 @@ class _Update:
         return results
 
     def _fit(
-        self, values: np.ndarray, means: np.ndarray, given: _Inputs[np.ndarray]
+        self,
+        values: np.ndarray,
+        means: np.ndarray,
+        given: _Inputs[np.ndarray],
+        smoothing: Smoothing,
     ) -> dict[str, np.ndarray]:
-        """Fit series that share their forcing and their prior. ``values`` is overwritten."""
+        """Fit series that share their forcing, prior and smoothing. ``values`` is overwritten."""
         setting, shape = self.setting, np.array(self.setting.shape)
-        design, updater = _design(setting, given.forcing), _updater(setting, self.local, *given)
+        design = _design(setting, given.forcing)
+        updater = _updater(setting, smoothing, self.local, *given)
+        means = means[:, smoothing.kept]
         if setting.from_control:
             means = np.pad(means, ((0, 0), (1, 0)))  # the control run's mean, which is zero
         mean, covariance, factor, weight, log_bayes_factor = updater(means)
@@ -342,6 +362,7 @@ def _rival_curves(n_years: int) -> np.ndarray:
 @cached(256)
 def _updater(
     setting: _Setting,
+    smoothing: Smoothing,
     local: np.ndarray,
     forcing: np.ndarray,
     populations: np.ndarray,
@@ -350,4 +371,10 @@ def _updater(
 ) -> Updater:
     design = _design(setting, forcing)
     prior = Populations(*populations).around(mean, covariance, local)
-    return Updater(design.means, design.noise, prior, design.rivals)
+    n_control = int(setting.from_control)
+
+    def smoothed(rows: np.ndarray) -> np.ndarray:
+        return np.hstack([rows[:, :n_control], smoothing(rows[:, n_control:])])
+
+    noise = smoothed(smoothed(design.noise).T).T
+    return Updater(smoothed(design.means), noise, prior, smoothed(design.rivals))

@@ -18,6 +18,7 @@ from xclimmem.forcing.parts import agents, is_published
 from xclimmem.forcing.reading import COMPONENT, STEP, Forcing
 from xclimmem.numerics.sharing import distinct, is_broadcast
 from xclimmem.prepare.anomalies import baseline_mean
+from xclimmem.response.annual import annual_means
 from xclimmem.response.decomposition import drop_after_long_gap
 from xclimmem.response.era import INSTRUMENTAL, LEAST_YEARS, Era
 from xclimmem.response.fitting import Record
@@ -25,9 +26,11 @@ from xclimmem.response.kernels.base import Response
 from xclimmem.response.model import component_labels, names_in, sensitivity_attrs, shape_of
 from xclimmem.response.parameters import GivenOrMeasured, Number
 from xclimmem.response.pooling import covariance_across, widen_interval
+from xclimmem.response.prior.choice import is_temperature
 from xclimmem.response.record import lines
 from xclimmem.response.record.eemd_trends import TrendOnTrend
 from xclimmem.response.record.lines import OTHER_COMPONENT, Q_END, T95
+from xclimmem.response.smoothing import smoothing_width
 
 T = TypeVar("T")
 
@@ -75,6 +78,7 @@ class LeastSquares:
             GivenOrMeasured(None if measured else 0.0, axis, record.deseasonalize),
             self.least_steps(axis),
             np.array(rising),
+            is_temperature(x),
             self.at_rest,
             self.trends,
             record.era.is_from_control(x),
@@ -145,12 +149,20 @@ class _Calibration:
     order: GivenOrMeasured
     least_steps: int
     rising: np.ndarray
+    in_kelvin: bool
     at_rest: bool
     trends: TrendOnTrend | None
     from_control: bool
 
     def __call__(self, batch: Batch, inputs: _Inputs[np.ndarray]) -> dict[str, np.ndarray]:
         forcing, given = inputs.forcing, self.kind(np.column_stack(inputs.shape), self.grid)
+        means = annual_means(batch.values, self.axis)
+        # Calm alone is weak evidence, which counts only where a missed filter would spoil q.
+        in_kelvin = self.in_kelvin and self.order.is_measured
+        smoothed = smoothing_width(batch, means, self.axis, in_kelvin=in_kelvin) > 1
+        batch.flag(flag_where(batch.usable & smoothed, Flag.SMOOTHED))
+        if self.order.is_measured:  # DFA would measure the filter's memory
+            batch.reject(smoothed, Flag.NEEDS_RAW)
         q, q_error = self.order(batch, given.order)
         response = given.with_order(q)
         lead = self.axis.first - self.grid.first

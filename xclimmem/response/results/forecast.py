@@ -92,7 +92,7 @@ def forecast(
             f"the record runs to {record.span[1]}, so a forecast cannot end in {end}.\n"
             f"Fit fewer years, as in {option('period', (record.span[0], int(end) - 1))}."
         )
-    scenario = Scenario.of(model, _extended_to(forcing, end, record), end)
+    scenario = Scenario.of(model, _extended_to(forcing, end, record), end).needing_raw()
     model, grid, warming = scenario.model, scenario.grid, scenario.record("warming")
     fitted = scenario.apply(
         partial(_forced, from_control=model.attrs.get("from_control") == "true"),

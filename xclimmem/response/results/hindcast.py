@@ -158,7 +158,7 @@ def hindcast(
     if not n_samples:
         return result
     drawn = sampling.draw(
-        scenario,
+        scenario.needing_raw(),
         n_samples=n_samples,
         seed=seed,
         sources=sampling.as_sources(None, own),

@@ -96,6 +96,8 @@ def project(
     )
     model, weights = scenario.model, None if period is None else scenario.mean_weights(period)
     sources = sampling.as_sources(sources, model)
+    if n_samples and "noise" in sources:
+        scenario = scenario.needing_raw()
     if from_record is None:
         from_record = "warming" in model and preset_of(model).from_record
     time = (scenario.grid.dim,) if period is None else ()
@@ -178,7 +180,7 @@ def uncertainty(
         )
     scenario = Scenario.over(making_room(model, "source"), making_room(forcing, "source"), period)
     model, weights = scenario.model, scenario.mean_weights(period)
-    found = sampling.variances(scenario, weights, n_samples=n_samples, seed=seed)
+    found = sampling.variances(scenario.needing_raw(), weights, n_samples=n_samples, seed=seed)
     variance = found.variance
     spread, share = variance**0.5, variance / variance.sum("source", skipna=False)
     spread.attrs = change("standard deviation of mean warming", model.offset)
