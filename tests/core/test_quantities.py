@@ -41,6 +41,8 @@ def test_a_level_may_be_a_quantity():
     projection = TAS.fism.fit(ERF).fism.project(ERF)
     found = projection.fism.crossing(unit_registry.Quantity(2.7, "delta_degF"))
     xr.testing.assert_allclose(found, projection.fism.crossing(1.5))
+    labelled = quantified(xr.DataArray([2.7]), "degF")
+    xr.testing.assert_allclose(projection.fism.crossing(labelled), found)
     with pytest.raises(ValueError, match="plain number"):
         projection.fism.crossing(unit_registry.Quantity(2, "m"))
 

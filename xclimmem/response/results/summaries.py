@@ -17,7 +17,13 @@ from xclimmem.core.options import as_probability, option
 from xclimmem.core.series import Batch, along_time
 from xclimmem.core.status import STATUS, Flag
 from xclimmem.core.time.axis import Period, TimeAxis, as_period, select_years
-from xclimmem.core.units import TEMPERATURES, cf_units, without_fahrenheit
+from xclimmem.core.units import (
+    DIFFERENCE,
+    TEMPERATURES,
+    cf_units,
+    in_degrees_of,
+    without_fahrenheit,
+)
 from xclimmem.prepare.anomalies import PREINDUSTRIAL, Baseline, covers
 from xclimmem.prepare.baselines import baseline_of, on_baseline
 from xclimmem.response.era import Era
@@ -319,6 +325,8 @@ def _compare_levels(
 
 
 def _level(levels: Levels, like: xr.DataArray, baseline: Period | None) -> xr.Variable:
+    if isinstance(levels, xr.DataArray):
+        levels = in_degrees_of(levels.assign_attrs(DIFFERENCE), like).values.tolist()
     attrs = change("level of warming", like, baseline=baseline or baseline_of(like))
     return xr.Variable("level", _numbers(levels, "levels", "[1.5, 2.0]"), attrs)
 
