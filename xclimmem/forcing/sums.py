@@ -41,6 +41,7 @@ def checked(components: xr.DataArray, forcing: Forcing, names: Sequence[str]) ->
         return components
     held = series_names(forcing, str(dim))
     sums = [_Sum(name, parts) for name in held if (parts := parts_of(name, held))]
+    sums.sort(key=lambda one: len(agents(one.name)))  # the smallest lies nearest to a change
     if not any(agents(one.name) <= agents(name) for one in sums for name in names):
         return components
     columns = list(dict.fromkeys(name for one in sums for name in (one.name, *one.parts)))
@@ -109,7 +110,7 @@ def _check(
                 faulty &= ~_jump_together(excess[name], series[component], years)
             if faulty.any():
                 step = faulty.any(axis=0).argmax()
-                raise ValueError(_mismatch(name, parts, component, int(years[step])))
+                raise ValueError(_mismatch(_Sum(name, parts), sums, component, int(years[step])))
     return {"checked": np.zeros(len(values))}
 
 
@@ -128,15 +129,17 @@ def _jump_together(excess: np.ndarray, component: np.ndarray, years: np.ndarray)
     """Whether each row's excess jumps, and the component by about as much whenever it does."""
     jump, own = abs(_yearly_change(excess, years)), abs(_yearly_change(component, years))
     jumps, alone = jump > _JUMP, abs(own - jump) > jump / 2
-    return jumps.any(axis=1, keepdims=True) & ~(jumps & alone).any(axis=1, keepdims=True)
+    return np.c_[jumps.any(axis=1) & ~(jumps & alone).any(axis=1)]
 
 
-def _mismatch(name: str, parts: list[str], component: str, year: int) -> str:
-    sums = list(dict.fromkeys([name, component]))
+def _mismatch(faulty: _Sum, sums: list[_Sum], component: str, year: int) -> str:
+    name, parts = faulty
+    part = min(parts, key=dict(sums).__contains__)  # for the example, one without parts of its own
+    holders = [one.name for one in sums if agents(one.name) > agents(part)]
     return (
         f"the forcing's parts no longer add up: from {year}, {name!r} departs from the sum of "
         f"{parts}. The response follows {component!r}, so a change to a part alone would be lost."
         f"\nMake the change to the part and to each sum that holds it, as in forcing.assign({{n: "
-        f"forcing[n] + change for n in {[parts[0], *sums]}}}). If {name!r} is right as it is, "
+        f"forcing[n] + change for n in {[part, *holders]}}}). If {name!r} is right as it is, "
         f"leave out the variables within it, as in forcing.drop_vars({parts})."
     )

@@ -22,7 +22,7 @@ from xclimmem.prepare.anomalies import PREINDUSTRIAL
 from xclimmem.prepare.means import annual_mean
 from xclimmem.response.annual import years_to
 from xclimmem.response.calibration import chosen_components
-from xclimmem.response.drivers import YEAR, Reader, error_parts
+from xclimmem.response.drivers import YEAR, Reader, check_parts_are_known, error_parts
 from xclimmem.response.era import ORIGIN
 from xclimmem.response.kernels import kernel_named
 from xclimmem.response.model import PER_FORCING, names_in, papers, shape_of
@@ -107,6 +107,7 @@ def fit_prior(
         )
     stacked = chosen_components(forcing, components)
     world = _Annual.of(x, dim)
+    check_parts_are_known(forcing, names_in(stacked), dim)
     typical = _typical(world, forcing)
     order = {name: _ORDER for name, p in kind.parameters.items() if p.default is None}
     shape = shape_of(kind, order, xr.Dataset())
