@@ -32,6 +32,7 @@ NOISE = annual(0.1 * arfima(0.7, (20, 251), 3), ["sample"])
 GRID = {"lat": np.arange(-75.0, 90, 30), "lon": np.arange(0.0, 360, 45)}
 FIELD = annual(288 + arfima(0.7, (6, 8, 3), 4), GRID).assign_coords(GRID)
 AREAS = (np.cos(np.deg2rad(FIELD.lat)) * xr.ones_like(FIELD.lon)).rename("areas")
+LAND = (AREAS / AREAS.max()).drop_attrs()
 BOX = regionmask.Regions([[(-100, -60), (100, -60), (100, 80), (-100, 80)]])
 SAMPLES = NOISE + SIGNAL
 HOLED = TAS.where(TAS.time != 1860)
@@ -55,9 +56,11 @@ CALLS = {
     "memory.faults": lambda x=HOLED: x.memory.faults().n_missing.to_xarray(),
     "memory.annual_mean": lambda x=TAS: x.memory.annual_mean(),
     "memory.model_mean": lambda x=RUNS: x.memory.model_mean(same_runs=False),
-    "memory.global_mean": lambda x=FIELD, weights=AREAS: x.memory.global_mean(weights=weights),
-    "memory.regional_mean": lambda x=FIELD, weights=AREAS: x.memory.regional_mean(
-        regions=BOX, weights=weights
+    "memory.global_mean": lambda x=FIELD, weights=AREAS, fraction=LAND: x.memory.global_mean(
+        weights=weights, fraction=fraction
+    ),
+    "memory.regional_mean": lambda x=FIELD, weights=AREAS, fraction=LAND: x.memory.regional_mean(
+        regions=BOX, weights=weights, fraction=fraction
     ),
     "memory.plot_map": lambda x=FIELD[..., 0]: x.memory.plot_map(coastlines=False),
     "memory.dfa": lambda x=TAS, forced=SIGNAL: x.memory.dfa(forced=forced),
