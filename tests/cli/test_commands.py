@@ -49,7 +49,7 @@ def test_project_equals_fit_project_and_crossing(command, tas, forcing):
     driver = forcing.sel(scenario=["rising"])
     future = tas.fism.fit(driver).fism.project(driver, end=2090, n_samples=20, seed=3)
     saved = xr.load_dataset("out.nc")
-    xr.testing.assert_allclose(saved.realization, future.realization)
+    xr.testing.assert_allclose(saved.realization.drop_vars("last_year"), future.realization)
     np.testing.assert_allclose(saved.upper, future.realization.quantile(0.95, "sample"), atol=1e-5)
     year = future.fism.crossing([1.25, 9]).year
     xr.testing.assert_equal(saved.crossing_year, year)
@@ -63,7 +63,7 @@ def test_project_takes_a_preset_and_components(command, tas, forcing):
     assert "--component" in command("project tas.nc --forcing parts.nc", status=1).err
     command("project tas.nc --forcing parts.nc --component co2 --preset yuan2022 -o out.nc")
     expected = tas.fism.fit(forcing, preset="yuan2022").fism.project(forcing).forced
-    xr.testing.assert_allclose(xr.load_dataset("out.nc").forced, expected)
+    xr.testing.assert_allclose(xr.load_dataset("out.nc").forced.drop_vars("last_year"), expected)
 
 
 def test_a_run_is_fitted_to_its_own_scenario_only(command, tas, forcing):

@@ -11,7 +11,6 @@ from xclimmem.cli import summaries
 from xclimmem.cli.inputs import open_named, under_scenarios
 from xclimmem.cli.job import Analysis
 from xclimmem.cli.options import FitOptions
-from xclimmem.core.names import LAST_YEAR
 from xclimmem.core.time.axis import Period, TimeAxis
 from xclimmem.core.time.counting import UnevenSteps
 from xclimmem.plot import records, response, scaling
@@ -96,8 +95,7 @@ def projection(
     mean = fit.fism.project(forcing, period=late)
     more = {}
     if levels := levels or _usual_levels(x):
-        years = future.fism.crossing(levels).drop_dims("time", errors="ignore")
-        years = years.drop_vars(["status", LAST_YEAR])
+        years = future.fism.crossing(levels).drop_dims("time", errors="ignore").drop_vars("status")
         more = {f"crossing_{name}": values for name, values in years.items()}
     more |= {f"late_warming{tail}": mean[f"forced{tail}"] for tail in summaries.RANGED}
     if sampling.get("n_samples"):

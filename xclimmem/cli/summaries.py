@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import xarray as xr
 
 from xclimmem.core.metadata import PER_DECADE
+from xclimmem.core.names import LAST_YEAR
 from xclimmem.core.time.axis import Period, TimeAxis, select_years
 from xclimmem.response.era import Era
 
@@ -50,7 +51,8 @@ def of_projection(result: xr.Dataset, quantity: str) -> xr.Dataset:
     )
     if "level" in result.dims:
         title += ", and the year in which the 20-year mean crosses each level, or – if it does not"
-    return _titled(xr.Dataset(columns | {"status": result.status}), title, group="scenario")
+    summary = xr.Dataset(columns | {"status": result.status}).drop_vars(LAST_YEAR, errors="ignore")
+    return _titled(summary, title, group="scenario")
 
 
 def of_attribution(result: xr.Dataset, quantity: str) -> xr.Dataset:
