@@ -11,7 +11,7 @@ PARTS = {"anthropogenic": ["$own"]}
 
 @pytest.fixture(scope="module")
 def fit():
-    yield world(FORCING, members=2).fism.fit(FORCING)
+    yield world(FORCING, members=2).fism.fit(FORCING.drop_vars("$own"))
     plt.close("all")
 
 
