@@ -101,7 +101,8 @@ class TimeAxis:
         if not time.size:
             raise ValueError(f"{dim!r} is empty. Check the period that you selected.")
         stamps = calendars.stamps_of(time, dim)
-        return cls(dim, *_grid(_Stamps(stamps.dtype.str, stamps.tobytes(), stamps.copy()), dim))
+        key = _Stamps(stamps.dtype.str, stamps.tobytes(), stamps.copy())
+        return cls(dim, *_grid(key, dim, centre_name(dim) in coords))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, TimeAxis) and self._key == other._key
@@ -309,14 +310,14 @@ class _Stamps:
 
 
 @lru_cache(16)
-def _grid(stamps: _Stamps, dim: str) -> tuple[Step, str, int, int, np.ndarray]:
+def _grid(stamps: _Stamps, dim: str, centred: bool) -> tuple[Step, str, int, int, np.ndarray]:
     """Read stamps once, however many functions of one call ask."""
     values = stamps.values
     if pd.isna(values).any() or (values.dtype.kind == "f" and np.isinf(values).any()):
         raise ValueError(
             f"{dim!r} has missing stamps.\nDrop them: x.isel({dim}=x[{dim!r}].notnull())."
         )
-    step, calendar, counts = calendars.count_steps(values, dim)
+    step, calendar, counts = calendars.count_steps(values, dim, centred)
     first, size = int(counts.min()), int(np.ptp(counts)) + 1
     if size > max(_MOST_EMPTY_STEPS, 100 * len(counts)):
         raise ValueError(
