@@ -43,6 +43,8 @@ class Batch:
         The mean and the standard deviation of each series' valid values.
     cycle_terms
         How many coefficients each season of the removed cycle had: 0, 1 if fixed, 3 if changing.
+    given
+        The values with their seasonal cycle, if the method asked to keep them.
     """
 
     values: np.ndarray
@@ -53,6 +55,7 @@ class Batch:
     mean: np.ndarray
     spread: np.ndarray
     cycle_terms: np.ndarray
+    given: np.ndarray | None = None
 
     @property
     def usable(self) -> np.ndarray:
@@ -61,7 +64,9 @@ class Batch:
 
     def take(self, rows: np.ndarray) -> "Batch":
         """A copy of the series at these positions."""
-        return Batch(**{name: array[rows] for name, array in vars(self).items()})
+        return Batch(
+            **{name: array[rows] for name, array in vars(self).items() if array is not None}
+        )
 
     def flag(self, flags: np.ndarray) -> None:
         """Add to each series' status, and leave its values as they are."""
@@ -89,6 +94,7 @@ def along_time(
     outputs: Mapping[str, Output],
     deseasonalize: Deseasonalize = False,
     tolerate: Flag | None = None,
+    keep_given: bool = False,
     core: Sequence[str] = (),
     coords: Coords | None = None,
     n_samples: int | None = None,
@@ -106,6 +112,8 @@ def along_time(
         Further inputs. Any that vary in time come from `TimeAxis.align`.
     tolerate
         Faults that do not matter to this method: `Flag.CONSTANT`, `Flag.UNIT_JUMP`.
+    keep_given
+        Whether the function needs `Batch.given`.
     core
         Further core dimensions of ``others``. They come before time.
     """
@@ -119,7 +127,9 @@ def along_time(
     # The output's time dimension has another name, as dropping repeats changes its length.
     renamed = not axis.is_regular and bool(_timed(outputs, axis))
     source = f"{axis.dim}_given" if renamed else axis.dim
-    cleaned = _Cleaned(function, axis, deseasonalize, tolerate, Source.of(x), _timed(outputs, axis))
+    cleaned = _Cleaned(
+        function, axis, deseasonalize, tolerate, Source.of(x), _timed(outputs, axis), keep_given
+    )
     result = apply(
         cleaned,
         x.rename({axis.dim: source}) if renamed else x,
@@ -155,6 +165,7 @@ def clean(
     deseasonalize: Deseasonalize = False,
     tolerate: Flag | None = None,
     source: Source | None = None,
+    keep_given: bool = False,
 ) -> Batch:
     """Screen and deseasonalise ``(series, time)`` values that lie on the input's stamps."""
     tolerate = tolerate or Flag(0)
@@ -163,6 +174,7 @@ def clean(
     batch.reject(conflicts, Flag.CONFLICTING_REPEAT)
     if Flag.UNIT_JUMP not in tolerate:
         batch.reject(batch.status & int(Flag.UNIT_JUMP) > 0, Flag.UNIT_JUMP)
+    batch.given = batch.values.copy() if keep_given else None
     constant = remove_cycle(batch, axis, deseasonalize, raw.dtype)
     if Flag.CONSTANT in tolerate:
         batch.flag(flag_where(constant, Flag.CONSTANT))
@@ -224,9 +236,12 @@ class _Cleaned:
     tolerate: Flag | None
     source: Source
     timed: tuple[str, ...]
+    keep_given: bool
 
     def __call__(self, raw: np.ndarray, *others: np.ndarray) -> dict[str, np.ndarray]:
-        batch = clean(raw, self.axis, self.deseasonalize, self.tolerate, self.source)
+        batch = clean(
+            raw, self.axis, self.deseasonalize, self.tolerate, self.source, self.keep_given
+        )
         results = dict(self.function(batch, *others))
         results["status"] = batch.status | results.get("status", 0)
         if not self.axis.is_regular:

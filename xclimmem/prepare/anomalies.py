@@ -12,6 +12,7 @@ from xclimmem.core.metadata import difference, settings
 from xclimmem.core.options import option
 from xclimmem.core.series import Batch, Deseasonalize, along_time
 from xclimmem.core.status import Flag
+from xclimmem.core.time import schedules
 from xclimmem.core.time.axis import Period, TimeAxis, as_period
 
 Baseline = Period | Literal["auto"] | None
@@ -115,7 +116,15 @@ def baseline_mean(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each series' mean over a period, and whether it holds enough of that to be a baseline."""
     level, count = _mean(values, axis.window(period))
-    return level, count >= _least_steps(period, axis)
+    least = _least_steps(period, axis)
+    enough = count >= least
+    # A record of summers holds a whole year in three months.
+    if len(rows := np.flatnonzero(~enough & (count > 0))):
+        few = values[rows]
+        start, stop, n_valid, _ = numerics.cleaning.screening.extents(few)
+        shares = schedules.shares(few, n_valid, stop - start, schedules.cycles_of(axis))
+        enough[rows] = count[rows] >= least * shares
+    return level, enough
 
 
 def valid_mean(values: np.ndarray) -> np.ndarray:

@@ -141,6 +141,18 @@ def test_skewed_rain_is_not_multifractal():
     xr.testing.assert_allclose(lazy, result.isel(run=slice(9)), rtol=1e-9, atol=0)
 
 
+@pytest.mark.parametrize("climate", ["Monsoon rain", "Desert rain", "rainless months", "spells"])
+def test_rain_with_dry_times_is_not_multifractal(climate):
+    shape, rng = (200, 620), np.random.default_rng(5)
+    if climate == "spells":
+        values = rng.gamma(1, size=shape) * (ar1(0.4, shape, seed=5) > 0)
+    elif climate == "rainless months":
+        values = rng.gamma(2, size=shape) * np.resize([0, 0, 0, 0, 1, 9, 30, 25, 9, 1, 0, 0], 620)
+    else:
+        values = rain(climate, shape, seed=5)
+    assert 0.01 <= (runs(values).memory.mfdfa().p_value < 0.05).mean() < 0.09
+
+
 @given(st.integers(1, 3), st.integers(200, 620), st.booleans(), st.integers(0, 2))
 def test_any_chunks_order_or_subset_give_the_same(field, lons, steps, flipped, lon):
     expected = field.memory.mfdfa(fdr="lat")

@@ -8,12 +8,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from xclimmem.core.series import Batch, Deseasonalize
+from xclimmem.core.series import Batch, Deseasonalize, Source, remove_cycle, screen
 from xclimmem.core.time.axis import TimeAxis
 from xclimmem.core.time.seasons import cycle_of
 from xclimmem.scaling.estimators.estimation import Group
 
 _SHUFFLES = 40
+_SURE_OF_MEMORY = 0.95
 # A series with a larger p-value passes already, and shuffles would only cost time.
 _WORTH_SHUFFLING = 0.1
 # Gaussian shocks exceed this Jarque–Bera statistic about once in a thousand.
@@ -21,27 +22,52 @@ _CRITICAL_JARQUE_BERA = 20
 
 
 def shuffled(
-    batch: Batch, group: Group, p_value: np.ndarray, grid: TimeAxis, cycle: Deseasonalize
-) -> Iterator[tuple[int, np.ndarray]]:
+    batch: Batch,
+    group: Group,
+    p_value: np.ndarray,
+    grid: TimeAxis,
+    cycle: Deseasonalize,
+    block: float = 1,
+) -> Iterator[tuple[int, Batch]]:
     """For each non-Gaussian series with a low p-value: its index in the group, and surrogates.
 
-    These are its shocks, shuffled within each season and integrated again. They are standardised,
-    and have the series' gaps.
+    These are its shocks, exchanged between years in blocks of so many steps, and integrated again.
+    They have the series' gaps, and lose their seasonal cycle as it did: in a dry season, that fit
+    is most of what is left.
     """
-    seasons = cycle_of(grid, False).season if cycle and grid.n_seasons > 1 else np.zeros(grid.size)
+    assert batch.given is not None
+    seasons = cycle_of(grid, False).season if grid.n_seasons > 1 else np.zeros(grid.size, int)
+    # Without memory the shocks are the values, and a dry month stays exactly dry.
+    lower, upper = group.interval(_SURE_OF_MEMORY)
+    orders = np.where((lower < 0.5) & (upper > 0.5), 0, group.alpha - 0.5)
     for i in np.flatnonzero(p_value < _WORTH_SHUFFLING).tolist():
         row = group.rows[i]
-        valid, q = ~np.isnan(batch.values[row]), group.alpha[i] - 0.5
-        series = batch.values[row][valid]
-        if _is_gaussian(series - batch.mean[row]):
+        valid = ~np.isnan(batch.values[row])
+        if _is_gaussian(batch.values[row][valid] - batch.mean[row]):
             continue
-        shocks, season = integrated(series[None], -q)[0], seasons[valid]
-        # Sorting by the season plus a random fraction shuffles within each season.
-        order = np.argsort(season + np.random.default_rng(0).random((_SHUFFLES, len(shocks))))
-        drawn, rows = np.empty(order.shape), np.full((_SHUFFLES, grid.size), np.nan)
-        drawn[:, np.argsort(season, kind="stable")] = shocks[order]
-        rows[:, valid] = integrated(drawn, q) / batch.spread[row]
-        yield i, rows
+        series, season = batch.given[row][valid], seasons[valid]
+        count = np.bincount(season).clip(1)
+        level = (np.bincount(season, series) / count)[season]
+        size = np.sqrt(np.bincount(season, (series - level) ** 2) / count)[season]
+        # Each season in units of its own spread, or the wet ones would leak into the dry ones.
+        standard = np.divide(series - level, size, out=np.zeros_like(size), where=size > 0)
+        shocks = integrated(standard[None], -orders[i])[0]
+        blocks = ((np.flatnonzero(valid) - batch.start[row]) // block).astype(int)
+        drawn = shocks[_exchanges(season, blocks)]
+        rows = np.full((_SHUFFLES, grid.size), np.nan)
+        rows[:, valid] = level + size * integrated(drawn, orders[i])
+        others = screen(rows, grid, Source(may_be_temperature=False))[0]
+        remove_cycle(others, grid, cycle, rows.dtype)
+        yield i, others
+
+
+def _exchanges(season: np.ndarray, blocks: np.ndarray) -> np.ndarray:
+    """Orders of steps that keep each in its season and with its block, as (shuffle, step)."""
+    keys = np.random.default_rng(0).random((_SHUFFLES, blocks[-1] + 1))
+    orders = np.empty((_SHUFFLES, len(season)), int)
+    # Sorting by the season plus a random fraction shuffles within each season.
+    orders[:, np.argsort(season, kind="stable")] = np.argsort(season + keys[:, blocks])
+    return orders
 
 
 def _is_gaussian(anomalies: np.ndarray) -> bool:

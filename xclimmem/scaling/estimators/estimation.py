@@ -1,18 +1,23 @@
 """Any method's α for a batch of cleaned series: the scales, the slopes and the flags."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
 
 from xclimmem.core.series import Batch, Deseasonalize
 from xclimmem.core.status import Flag, TooShortError, flag_where
+from xclimmem.core.time import schedules
 from xclimmem.core.time.axis import TimeAxis
 from xclimmem.numerics.scaling.slopes import local_slopes
 from xclimmem.numerics.spans import Spans
 from xclimmem.scaling.calibration.sampling import SamplingDistribution, Setting, sampling
-from xclimmem.scaling.estimators.gap_correction import fluctuation_with_gaps
+from xclimmem.scaling.estimators.gap_correction import (
+    fluctuation_on_schedule,
+    fluctuation_with_gaps,
+)
 from xclimmem.scaling.estimators.method import STANDARD_SCALES, Method
 
 LEAST_SCALES = 4
@@ -40,6 +45,8 @@ class Group:
         For each, the factor from the simulated standard deviations to its own.
     gain
         The part of that factor that comes from correcting for gaps.
+    share
+        Of the steps, that which is on their schedule: a quarter for summers.
     """
 
     rows: np.ndarray
@@ -49,6 +56,7 @@ class Group:
     fluctuation: np.ndarray
     alpha: np.ndarray
     cautions: np.ndarray
+    share: float = 1.0
 
     @classmethod
     def of(
@@ -76,7 +84,13 @@ class Group:
     def take(self, which: np.ndarray) -> "Group":
         """Some of the series."""
         arrays = self.error_factor, self.gain, self.fluctuation, self.alpha, self.cautions
-        return Group(self.rows[which], self.distribution, *(array[which] for array in arrays))
+        part = Group(self.rows[which], self.distribution, *(array[which] for array in arrays))
+        return replace(part, share=self.share)
+
+    def columns(self, scales: tuple[float, ...]) -> slice:
+        """Where its scales lie among the estimator's."""
+        first = scales.index(self.setting.scales[0])
+        return slice(first, first + len(self.setting.scales))
 
     @property
     def setting(self) -> Setting:
@@ -117,6 +131,7 @@ class Estimator:
     method: Method
     seasons: int
     deseasonalize: Deseasonalize
+    cycles: schedules.Cycles = ()
 
     @classmethod
     def using(
@@ -125,7 +140,9 @@ class Estimator:
         """Check the options against a time axis."""
         default = scales is None
         chosen = _default_scales(axis, method) if default else _as_scales(scales, axis, method)
-        return cls(chosen, default, method, axis.n_seasons, deseasonalize)
+        return cls(
+            chosen, default, method, axis.n_seasons, deseasonalize, schedules.cycles_of(axis)
+        )
 
     def __call__(self, batch: Batch) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Each series' α, the standard deviation of that estimate, and its flags."""
@@ -139,44 +156,57 @@ class Estimator:
         """The results of the series that have an α, and the flags that every series earns."""
         flags = np.zeros(len(batch.values), np.int32)
         flags[batch.usable], groups = Flag.TOO_SHORT, []
-        for rows, setting in self._settings(batch):
+        for rows, setting, share in self._settings(batch):
+            if share * setting.scales[0] < self.method.least_scale:
+                flags[rows] = Flag.LONG_GAP
+                continue
             spans = Spans.of(batch.values, batch.start, batch.stop).take(rows)
             holed, (gain, kept) = batch.n_valid[rows] < spans.lengths, np.ones((2, len(rows)))
             fluctuation = np.empty((len(rows), len(setting.scales)))
             if not holed.all():
                 whole = spans.take(~holed)
                 fluctuation[~holed] = self.method.fluctuation(whole, np.array(setting.scales))
-            if holed.any():
+            if share < 1:
+                fluctuation, gain, kept = fluctuation_on_schedule(spans, setting, self.cycles)
+            elif holed.any():
                 corrected = fluctuation_with_gaps(spans.take(holed), setting)
                 fluctuation[holed], gain[holed], kept[holed] = corrected
             error_factor = gain * np.sqrt(setting.length / (kept * spans.lengths))
             group = Group.of(rows, sampling(setting), fluctuation, error_factor, gain)
+            group.share = share
             faults = faults_of(batch, group)
             flags[rows] = np.where(faults, faults, group.cautions)
             groups.append(group.take(faults == 0) if faults.any() else group)
         return groups, flags
 
-    def _settings(self, batch: Batch) -> Iterator[tuple[np.ndarray, Setting]]:
-        """Group the series that are long enough by their number of scales and class of length."""
+    def _settings(self, batch: Batch) -> Iterator[tuple[np.ndarray, Setting, float]]:
+        """Group the series that are long enough by schedule, scales and class of length."""
         seasons = self.seasons if self.deseasonalize else 1
         changing = seasons > 1 and self.deseasonalize != "fixed"
         edges = [*_LENGTH_CLASSES, *(years * seasons for years in _EDGES_IN_YEARS if seasons > 1)]
+        spans = batch.stop - batch.start
+        shares = schedules.shares(batch.values, batch.n_valid, spans, self.cycles)
+        covered = np.minimum(spans, batch.n_valid / shares)
         if self.scales_are_default:
             # Moderate gaps leave the scales alone: on other scales, a bent F(s) has another slope.
-            reach = np.minimum(batch.stop - batch.start, 1.5 * batch.n_valid)
+            reach = np.minimum(spans, 1.5 * covered)
             counts = np.searchsorted(self.scales, reach // self.method.least_windows, "right")
-            counts[counts < LEAST_SCALES] = 0
         else:
-            fits = batch.usable & (batch.n_valid >= self.scales[-1])
-            counts = np.where(fits, len(self.scales), 0)
+            counts = np.where(batch.usable & (covered >= self.scales[-1]), len(self.scales), 0)
             edges.append(self.scales[-1])
         edges.sort()
-        classes = np.searchsorted(edges, batch.n_valid, "right")
-        for count in np.unique(counts[counts > 0]).tolist():
-            for above in np.unique(classes[counts == count]).tolist():
-                lengths = edges[above - 1], edges[above] - 1
-                setting = Setting(*lengths, self.scales[:count], self.method, seasons, changing)
-                yield np.flatnonzero((counts == count) & (classes == above)), setting
+        classes = np.searchsorted(edges, covered, "right")
+        for share in np.unique(shares).tolist():
+            # The shortest default window holds as many values on any schedule.
+            first = bisect_left(self.scales, self.scales[0] / share) * self.scales_are_default
+            least = first + LEAST_SCALES if self.scales_are_default else 1
+            enough = (shares == share) & (counts >= least)
+            for count in np.unique(counts[enough]).tolist():
+                alike = enough & (counts == count)
+                for above in np.unique(classes[alike]).tolist():
+                    lengths, scales = (edges[above - 1], edges[above] - 1), self.scales[first:count]
+                    setting = Setting(*lengths, scales, self.method, seasons, changing)
+                    yield np.flatnonzero(alike & (classes == above)), setting, share
 
 
 def faults_of(batch: Batch, group: Group, times: np.ndarray | None = None) -> np.ndarray:

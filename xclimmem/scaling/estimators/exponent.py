@@ -29,7 +29,7 @@ def exponent(
 ) -> xr.Dataset:
     """Measure each series, lazily. ``attrs`` are the method's own settings."""
     confidence = as_probability(confidence, "confidence", 0.95)
-    report = partial(exponents, n_scales=len(estimator.scales), confidence=confidence)
+    report = partial(exponents, scales=estimator.scales, confidence=confidence)
     result = measured(x, axis, estimator, forced, report, outputs(estimator.method.name, x))
     result.attrs.update(attrs, confidence=confidence)
     return result
@@ -42,6 +42,7 @@ def measured(
     forced: xr.DataArray | xr.Dataset | None,
     report: Report,
     reported: Mapping[str, Output],
+    keep_given: bool = False,
 ) -> xr.Dataset:
     """Label what ``report(groups, batch)`` makes of the series' fluctuations."""
     result = along_time(
@@ -51,6 +52,7 @@ def measured(
         axis=axis,
         outputs=reported,
         deseasonalize=estimator.deseasonalize,
+        keep_given=keep_given,
         coords={SCALE: scale_coordinate(estimator, axis)},
     )
     result.attrs = settings(
@@ -83,17 +85,17 @@ def outputs(name: str, x: xr.DataArray) -> dict[str, Output]:
 
 
 def exponents(
-    groups: list[Group], batch: Batch, *, n_scales: int, confidence: float
+    groups: list[Group], batch: Batch, *, scales: tuple[float, ...], confidence: float
 ) -> dict[str, np.ndarray]:
     """The values of the `outputs`; NaN for a series that is in no group."""
     count = len(batch.values)
     alpha, lower, upper = np.full((3, count), np.nan)
-    fluctuation, local = np.full((2, count, n_scales), np.nan)
+    fluctuation, local = np.full((2, count, len(scales)), np.nan)
     for group in groups:
-        rows, used = group.rows, len(group.setting.scales)
-        alpha[rows], fluctuation[rows, :used] = group.alpha, group.fluctuation
+        rows, used = group.rows, group.columns(scales)
+        alpha[rows], fluctuation[rows, used] = group.alpha, group.fluctuation
         lower[rows], upper[rows] = group.interval(confidence)
-        local[rows, :used] = group.local_alpha
+        local[rows, used] = group.local_alpha
     return {
         "alpha": alpha,
         "alpha_lower": lower,

@@ -89,7 +89,7 @@ class _Measure:
 
     def __call__(self, batch: Batch) -> dict[str, np.ndarray]:
         flags = flag_where(batch.usable, Flag.TOO_SHORT)
-        out = exponents([], batch, n_scales=len(self.options.scales), confidence=self.confidence)
+        out = exponents([], batch, scales=self.options.scales, confidence=self.confidence)
         for taken, rows in _by_samples(batch):
             if (setting := _setting(self.times[taken].tobytes(), self.options)) is None:
                 continue

@@ -15,11 +15,13 @@ from xclimmem.core.options import as_probability
 from xclimmem.core.series import Batch, Deseasonalize, along_time
 from xclimmem.core.status import Flag
 from xclimmem.core.time.axis import Period, TimeAxis, along, select_years
+from xclimmem.core.time.schedules import Cycles
 from xclimmem.numerics.scaling import coherence
 from xclimmem.numerics.spans import Spans
 from xclimmem.scaling.estimators.dfa import estimator
 from xclimmem.scaling.estimators.estimation import Estimator
 from xclimmem.scaling.estimators.exponent import SCALE, scale_coordinate
+from xclimmem.scaling.estimators.gap_correction import spread
 from xclimmem.scaling.forced import grid_of, on_grid
 from xclimmem.scaling.seasonal_variance import harmonics
 from xclimmem.scaling.significance.fdr import Field, with_fdr
@@ -130,13 +132,14 @@ def _correlate(
         if not len(rows):
             continue
         scales = np.array(group.setting.scales)
-        found, null = _dcca(pairs, rows, scales, dfa.method.order)
+        used, cycles = group.columns(dfa.scales), dfa.cycles if group.share < 1 else ()
+        found, null = _dcca(pairs, rows, scales, dfa.method.order, cycles)
         variance = null.variance * _seasonal_factor(pairs, rows, scales, cleaning, dfa)
         # ρ is taken as the correlation of as few independent values as its variance implies, and
         # Wallace's transform makes a normal score of that.
         weight = (1 / variance - 1.5).clip(0.1)
-        rho[rows, : len(scales)] = found
-        band[rows, : len(scales)] = np.sqrt(-np.expm1(-(score**2) / weight))
+        rho[rows, used] = found
+        band[rows, used] = np.sqrt(-np.expm1(-(score**2) / weight))
         scores = np.sqrt(-weight * np.log1p(-(found**2)))
         p_value[rows] = coherence.chance_of_maximum(scores, null.correlation)
     return {
@@ -150,11 +153,11 @@ def _correlate(
 
 
 def _dcca(
-    pairs: Pairs, rows: np.ndarray, scales: np.ndarray, order: int
+    pairs: Pairs, rows: np.ndarray, scales: np.ndarray, order: int, cycles: Cycles
 ) -> tuple[np.ndarray, coherence.Null]:
     """ρ of these pairs as (series, scale), and what it would be if they were unrelated."""
     partners, partner = np.unique(pairs.partner[rows], return_inverse=True)
-    spans = _filled(pairs.ours, rows), _filled(pairs.theirs, partners)
+    spans = _filled(pairs.ours, rows, cycles), _filled(pairs.theirs, partners, cycles)
     (x, y), lengths = (part.flat.reshape(len(part.lengths), -1) for part in spans), spans[0].lengths
     ours, theirs = (numerics.scaling.moments.Windows.of(part, scales, order) for part in spans)
     xx, yy, products = ours.with_partners(theirs, partner)
@@ -190,6 +193,6 @@ def _seasonal_factor(
     return coherence.seasonal_factor(shared, cycle, scales, dfa.method.order)
 
 
-def _filled(batch: Batch, rows: np.ndarray) -> Spans:
+def _filled(batch: Batch, rows: np.ndarray, cycles: Cycles) -> Spans:
     spans = Spans.of(batch.values, batch.start, batch.stop).take(rows)
-    return numerics.scaling.gaps.fill(spans).spans
+    return spread(spans, cycles) if cycles else numerics.scaling.gaps.fill(spans).spans

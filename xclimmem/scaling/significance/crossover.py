@@ -11,8 +11,8 @@ import xarray as xr
 from xclimmem.core.lazy.apply import Output
 from xclimmem.core.metadata import describe, settings
 from xclimmem.core.options import as_probability, option
-from xclimmem.core.series import Batch, Deseasonalize, clean
-from xclimmem.core.status import Flag, flag_where
+from xclimmem.core.series import Batch, Deseasonalize
+from xclimmem.core.status import Flag
 from xclimmem.core.time.axis import TimeAxis
 from xclimmem.scaling.calibration.sampling import Setting, sampling
 from xclimmem.scaling.calibration.surrogates import shuffled
@@ -107,7 +107,7 @@ def crossover(
     fitted = {**usual["fluctuation"].attrs, "long_name": "two power laws fitted"}
     reported["fitted"] = Output(fitted, (SCALE,))
     report = partial(_report, dfa=dfa, grid=grid_of(axis), confidence=confidence)
-    result = measured(x, axis, dfa, forced, report, reported)
+    result = measured(x, axis, dfa, forced, report, reported, keep_given=True)
     return result.assign_attrs(
         settings(order=order, confidence=confidence, cite=["kantelhardt2001"])
     )
@@ -116,12 +116,12 @@ def crossover(
 def _report(
     groups: list[Group], batch: Batch, *, dfa: Estimator, grid: TimeAxis, confidence: float
 ) -> dict[str, np.ndarray]:
-    fits = partial(_fits, n_scales=len(dfa.scales), confidence=confidence)
+    fits = partial(_fits, scales=dfa.scales, confidence=confidence)
     out = fits(groups, len(batch.values))
     for group in groups:
         p_value = out["p_value"][group.rows]
-        for i, rows in shuffled(batch, group, p_value, grid, dfa.deseasonalize):
-            others = fits(dfa.measure(clean(rows, grid))[0], len(rows))["p_value"]
+        for i, drawn in shuffled(batch, group, p_value, grid, dfa.deseasonalize):
+            others = fits(dfa.measure(drawn)[0], len(drawn.values))["p_value"]
             # Where the calibration holds, −log p has a mean of 1.
             logs = -np.log(others[np.isfinite(others)])
             out["p_value"][group.rows[i]] **= min(1, (len(logs) + 1) / (logs.sum() + 1))
@@ -129,24 +129,24 @@ def _report(
 
 
 def _fits(
-    groups: list[Group], count: int, *, n_scales: int, confidence: float
+    groups: list[Group], count: int, *, scales: tuple[int, ...], confidence: float
 ) -> dict[str, np.ndarray]:
     names = [name + end for name in _ESTIMATES for end in _LIMITS]
     out = {name: np.full(count, np.nan) for name in (*names, "p_value", "alpha")}
-    out |= {name: np.full((count, n_scales), np.nan) for name in ("fluctuation", "fitted")}
+    out |= {name: np.full((count, len(scales)), np.nan) for name in ("fluctuation", "fitted")}
     out["status"] = np.zeros(count, np.int32)
     for group in groups:
-        used = len(group.setting.scales)
-        out["status"][group.rows] = flag_where(np.array(used < _LEAST_SCALES), Flag.TOO_SHORT)
-        if used < _LEAST_SCALES:
+        used = group.columns(scales)
+        if len(group.setting.scales) < _LEAST_SCALES:
+            out["status"][group.rows] = Flag.TOO_SHORT
             continue
         out["alpha"][group.rows] = group.alpha
-        out["fluctuation"][group.rows, :used] = group.fluctuation
+        out["fluctuation"][group.rows, used] = group.fluctuation
         entries = group.distribution.nearest(group.alpha)
         for entry in np.unique(entries).tolist():
             part = group.take(entries == entry)
             fitted, found = _fit(part, entry, confidence)
-            out["fitted"][part.rows, :used] = fitted
+            out["fitted"][part.rows, used] = fitted
             for name, values in zip([*names, "p_value"], found, strict=True):
                 out[name][part.rows] = values
     return out

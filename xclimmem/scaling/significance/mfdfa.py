@@ -1,6 +1,7 @@
 """Multifractal DFA: do a series' large and small fluctuations scale alike?"""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from operator import length_hint
 
@@ -14,9 +15,10 @@ from xclimmem.core.series import Batch, Deseasonalize, along_time
 from xclimmem.core.status import Flag
 from xclimmem.core.time.axis import TimeAxis
 from xclimmem.numerics.spans import Spans
+from xclimmem.scaling.calibration.sampling import Setting
 from xclimmem.scaling.calibration.surrogates import shuffled
 from xclimmem.scaling.estimators.dfa import estimator
-from xclimmem.scaling.estimators.estimation import Estimator
+from xclimmem.scaling.estimators.estimation import Estimator, Group
 from xclimmem.scaling.estimators.exponent import SCALE, scale_coordinate
 from xclimmem.scaling.forced import forced_on_grid, grid_of, without
 from xclimmem.scaling.seasonal_variance import seasonal_swing
@@ -101,6 +103,7 @@ def mfdfa(
             "n_valid": Output(describe("number of valid values"), dtype=np.int32),
         },
         deseasonalize=deseasonalize,
+        keep_given=True,
         coords={
             MOMENT: xr.Variable(MOMENT, np.array(chosen), describe("order of the moment")),
             SCALE: scale_coordinate(dfa, axis),
@@ -148,24 +151,33 @@ def _mfdfa(
     gaussian = p_value.copy()
     swings = seasonal_swing(batch, grid) if dfa.deseasonalize else np.zeros(len(flags))
     for group in (group for group in groups if len(group.rows)):
-        rows, used = group.rows, len(group.setting.scales)
+        rows, setting = group.rows, _closed(group)
         values = batch.values[rows]
         values /= batch.spread[rows, None]
-        spans = Spans.of(values, batch.start[rows], batch.stop[rows])
-        found = Exponents.of(spans, group.setting, moments)
-        hurst[rows], logs[rows, :, :used] = found.hurst, found.logs
+        found = Exponents.of(
+            Spans.of(values, batch.start[rows], batch.stop[rows]), setting, moments
+        )
+        hurst[rows], logs[rows, :, group.columns(dfa.scales)] = found.hurst, found.logs
         for swing in np.unique(swings[rows]).tolist():
             alike = swings[rows] == swing
-            null = monofractals(group.setting, moments, swing)
+            null = monofractals(setting, moments, swing)
             usual[rows[alike]], p_value[rows[alike]] = null.test(found.take(alike))
         gaussian[rows] = p_value[rows]
-        for i, others in shuffled(batch, group, p_value[rows], grid, dfa.deseasonalize):
-            row, null = rows[i], monofractals(group.setting, moments, swings[rows[i]])
-            spans = Spans.of(others, batch.start[row], batch.stop[row])
-            surrogates = Exponents.of(spans, group.setting, moments)
-            their_hurst, chance = null.test_among(found.take([i]), surrogates)
+        # Whole years change places, so that wet and dry spells stay whole.
+        year = grid.cycle_length if grid.n_seasons > 1 else 1
+        for i, others in shuffled(batch, group, p_value[rows], grid, dfa.deseasonalize, year):
+            row, null = rows[i], monofractals(setting, moments, swings[rows[i]])
+            spans = Spans.of(others.values / others.spread[:, None], others.start, others.stop)
+            their_hurst, chance = null.test_among(
+                found.take([i]), Exponents.of(spans, setting, moments)
+            )
             if chance > p_value[row]:
                 usual[row], p_value[row] = their_hurst, chance
+        if group.share < 1:
+            # Breaks hide some of the memory from every moment alike, and DFA allows for them.
+            hidden = (group.alpha - found.alpha)[:, None]
+            hurst[rows] += hidden
+            usual[rows] += hidden
     # Every window of some scale lies across a hole, or is flat.
     holed = np.isnan(p_value) & np.isfinite(logs).any(axis=(1, 2))
     flags[holed], logs[holed] = Flag.LONG_GAP, np.nan
@@ -183,3 +195,13 @@ def _mfdfa(
         "n_valid": batch.n_valid,
         "status": flags | batch.status,
     }
+
+
+def _closed(group: Group) -> Setting:
+    """The setting in valid values, which are all that a window holds, and not in steps."""
+    setting = group.setting
+    sizes = [setting.shortest, setting.longest, setting.seasons, *setting.scales]
+    shortest, longest, seasons, *scales = (max(1, round(group.share * size)) for size in sizes)
+    return replace(
+        setting, shortest=shortest, longest=longest, seasons=seasons, scales=tuple(scales)
+    )

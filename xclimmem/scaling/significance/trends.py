@@ -122,7 +122,8 @@ def _trend_test(
     from scipy.special import stdtr, stdtrit
 
     alpha, _, flags = dfa(batch)
-    without_dfa = (flags == Flag.TOO_SHORT) & (batch.n_valid >= _LEAST_VALUES) & (dfa.seasons == 1)
+    many_years = (dfa.seasons == 1) | (batch.stop - batch.start > (_LEAST_VALUES - 1) * per_year)
+    without_dfa = (flags == Flag.TOO_SHORT) & (batch.n_valid >= _LEAST_VALUES) & many_years
     tested = without_dfa | ~np.isnan(alpha)
     found = numerics.scaling.trends.fit(
         batch.values,
