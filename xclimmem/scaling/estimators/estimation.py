@@ -19,6 +19,7 @@ from xclimmem.scaling.estimators.gap_correction import (
     fluctuation_with_gaps,
 )
 from xclimmem.scaling.estimators.method import STANDARD_SCALES, Method
+from xclimmem.scaling.estimators.smoothness import are_smoothed
 
 LEAST_SCALES = 4
 # Series whose lengths lie between the same two of these share one simulation.
@@ -124,6 +125,7 @@ class Estimator:
     """A method with checked options. It leaves a batch as it finds it.
 
     If the scales are the default ones, each series uses those that suit its own length.
+    With ``needs_raw``, one that was smoothed over its shortest scales has no α.
     """
 
     scales: tuple[int, ...]
@@ -132,6 +134,7 @@ class Estimator:
     seasons: int
     deseasonalize: Deseasonalize
     cycles: schedules.Cycles = ()
+    needs_raw: bool = True
 
     @classmethod
     def using(
@@ -175,6 +178,12 @@ class Estimator:
             group = Group.of(rows, sampling(setting), fluctuation, error_factor, gain)
             group.share = share
             faults = faults_of(batch, group)
+            if self.needs_raw:
+                scales = np.array(setting.scales)
+                smoothed = are_smoothed(batch, rows, fluctuation, scales, self.seasons)
+                for i in np.flatnonzero(smoothed):
+                    if not faults[i] or not _is_polynomial(batch, rows[i], None):
+                        faults[i] = Flag.NEEDS_RAW
             flags[rows] = np.where(faults, faults, group.cautions)
             groups.append(group.take(faults == 0) if faults.any() else group)
         return groups, flags

@@ -1,6 +1,7 @@
 """Detrended cross-correlation analysis: at which scales are two series related?"""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from statistics import NormalDist
 
@@ -97,7 +98,8 @@ def correlate(
     x = select_years(x, years, dim)
     axis = TimeAxis.of(x, dim)
     aligned = on_grid(y, "y", x, axis)
-    dfa = estimator(axis, deseasonalize, order, scales)
+    # The test takes each series' own spectrum, so it holds for a smoothed one too.
+    dfa = replace(estimator(axis, deseasonalize, order, scales), needs_raw=False)
     cleaning = Cleaning.of(x, y, grid_of(axis), deseasonalize)
     result = along_time(
         partial(_correlate, cleaning=cleaning, dfa=dfa, confidence=confidence),
