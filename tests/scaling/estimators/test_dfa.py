@@ -178,10 +178,10 @@ class TestValues:
         x = monthly(VALUES).where((MONTHS < 200) | (200 + missing <= MONTHS))
         assert x.memory.dfa().fluctuation.dropna("scale").scale[-1] == last
 
-    def test_a_season_alone_is_too_little(self):
+    def test_one_month_of_each_year_takes_68_years(self):
         result = monthly(np.where(MONTHS % 12 == 0, VALUES, np.nan)).memory.dfa()
         assert np.isnan(result.alpha)
-        assert Flag.LONG_GAP in flags_of(result)
+        assert Flag.TOO_SHORT in flags_of(result)
 
 
 class TestTime:

@@ -15,6 +15,8 @@ from xclimmem.scaling.estimators.estimation import Group
 
 _SHUFFLES = 40
 _SURE_OF_MEMORY = 0.95
+# In standard errors.
+_SURE_OF_SPELLS = 1.5
 # A series with a larger p-value passes already, and shuffles would only cost time.
 _WORTH_SHUFFLING = 0.1
 # Gaussian shocks exceed this Jarque–Bera statistic about once in a thousand.
@@ -27,13 +29,13 @@ def shuffled(
     p_value: np.ndarray,
     grid: TimeAxis,
     cycle: Deseasonalize,
-    block: float = 1,
+    keep_spells: bool = False,
 ) -> Iterator[tuple[int, Batch]]:
     """For each non-Gaussian series with a low p-value: its index in the group, and surrogates.
 
-    These are its shocks, exchanged between years in blocks of so many steps, and integrated again.
-    They have the series' gaps, and lose their seasonal cycle as it did: in a dry season, that fit
-    is most of what is left.
+    These are its shocks, exchanged between years and integrated again. With ``keep_spells``, whole
+    years change places if it has dry spells. They have the series' gaps, and lose their seasonal
+    cycle as it did: in a dry season, that fit is most of what is left.
     """
     assert batch.given is not None
     seasons = cycle_of(grid, False).season if grid.n_seasons > 1 else np.zeros(grid.size, int)
@@ -52,6 +54,7 @@ def shuffled(
         # Each season in units of its own spread, or the wet ones would leak into the dry ones.
         standard = np.divide(series - level, size, out=np.zeros_like(size), where=size > 0)
         shocks = integrated(standard[None], -orders[i])[0]
+        block = grid.cycle_length if keep_spells and _has_dry_spells(series, season) else 1
         blocks = ((np.flatnonzero(valid) - batch.start[row]) // block).astype(int)
         drawn = shocks[_exchanges(season, blocks)]
         rows = np.full((_SHUFFLES, grid.size), np.nan)
@@ -59,6 +62,14 @@ def shuffled(
         others = screen(rows, grid, Source(may_be_temperature=False))[0]
         remove_cycle(others, grid, cycle, rows.dtype)
         yield i, others
+
+
+def _has_dry_spells(series: np.ndarray, season: np.ndarray) -> bool:
+    """Whether the least value follows itself more often than its seasons explain."""
+    dry = series == series.min()
+    excess = dry - (np.bincount(season, dry) / np.bincount(season).clip(1))[season]
+    products = excess[1:] * excess[:-1]
+    return bool(products.sum() > _SURE_OF_SPELLS * np.linalg.norm(products))
 
 
 def _exchanges(season: np.ndarray, blocks: np.ndarray) -> np.ndarray:

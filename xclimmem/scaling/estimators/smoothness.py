@@ -17,6 +17,8 @@ _LEAST_DIFFERENCES = 20
 _ROUGH = -0.05
 # Least correlations of successive first and second differences that only a filter gives.
 _FILTERED = (0.75, -0.12)
+# Within a year an ocean has inertia, which alone can bring the second up to 0.
+_FILTERED_WITHIN_YEAR = (0.75, 0.25)
 # A running mean's echo is -0.5. It must pass this, and so many standard errors.
 _ECHO, _ERRORS = 0.25, 4
 _NARROWEST = 3
@@ -57,7 +59,8 @@ def _judge(values: np.ndarray, cycle_terms: np.ndarray, year: float) -> np.ndarr
     rows = np.flatnonzero(found)
     if len(rows):
         bends = _centred(np.diff(values[rows], 2))[0]
-        filtered = (first[rows] > _FILTERED[0]) & (_successive(bends) > _FILTERED[1])
+        least = _FILTERED_WITHIN_YEAR if year > 1 else _FILTERED
+        filtered = (first[rows] > least[0]) & (_successive(bends) > least[1])
         # A seasonal cycle that is left in is just as smooth.
         filtered &= (cycle_terms[rows] > 0) | (year <= 1)
         shocks = changes[rows, 1:] - first[rows, None] * changes[rows, :-1]

@@ -163,9 +163,8 @@ def _mfdfa(
             null = monofractals(setting, moments, swing)
             usual[rows[alike]], p_value[rows[alike]] = null.test(found.take(alike))
         gaussian[rows] = p_value[rows]
-        # Whole years change places, so that wet and dry spells stay whole.
-        year = grid.cycle_length if grid.n_seasons > 1 else 1
-        for i, others in shuffled(batch, group, p_value[rows], grid, dfa.deseasonalize, year):
+        drawn = shuffled(batch, group, p_value[rows], grid, dfa.deseasonalize, keep_spells=True)
+        for i, others in drawn:
             row, null = rows[i], monofractals(setting, moments, swings[rows[i]])
             spans = Spans.of(others.values / others.spread[:, None], others.start, others.stop)
             their_hurst, chance = null.test_among(
