@@ -69,7 +69,7 @@ def fluctuation_with_gaps(spans: Spans, setting: Setting) -> tuple[np.ndarray, .
     if scales[-1] < _WIDE_SCALES * scales[0]:
         holes = shares * (spans.lengths[:, None] * _LONGEST_HOLE < gap_lengths)
         crowded |= holes.sum(axis=1) > _LONGEST_HOLE / 2
-    for row in np.flatnonzero(crowded):
+    for row in np.flatnonzero(crowded).tolist():
         missing = np.isnan(_series(spans, row)).tobytes()
         pair[row] = [_simulated(method, setting.scales, missing, node) for node in nodes[row]]
 
