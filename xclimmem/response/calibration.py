@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 import xarray as xr
 
 from xclimmem.core.containers import series_of
+from xclimmem.core.metadata import describe
 from xclimmem.core.missing import screened
 from xclimmem.core.series import Deseasonalize
 from xclimmem.core.time.axis import Period, TimeAxis, along, as_period
@@ -34,6 +35,7 @@ from xclimmem.response.prior.choice import (
 from xclimmem.response.prior.update import Updating
 from xclimmem.response.record.eemd_trends import TrendOnTrend
 from xclimmem.response.record.least_squares import LeastSquares
+from xclimmem.response.stated import STATED
 
 # Published forcing lags the temperature records by up to this long.
 _LAG_YEARS = 2
@@ -226,6 +228,8 @@ def _described(
     settings = dict(fitting.settings(forcing)) | record.era.settings
     if record.era.idealised:
         settings["from_control"] = record.era.is_from_control(record.x)
+    if record.states_level:
+        model[STATED] = xr.Variable((), 1.0, describe("whether the record stated its level"))
     if pool is not None:
         settings["pool"] = pool
     if isinstance(forcing, xr.DataArray) and COMPONENT not in forcing.dims:

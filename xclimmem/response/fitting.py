@@ -13,6 +13,7 @@ from xclimmem.core.series import Deseasonalize
 from xclimmem.core.status import TooShortError
 from xclimmem.core.time.axis import Period, TimeAxis, as_period, select_years
 from xclimmem.forcing.reading import COMPONENT, Forcing
+from xclimmem.prepare.baselines import baseline_of
 from xclimmem.response.drivers import Reader
 from xclimmem.response.era import Era
 from xclimmem.response.kernels.base import Response
@@ -35,6 +36,7 @@ class Record:
     period: Period
     deseasonalize: Deseasonalize
     era: Era
+    states_level: bool = False
 
     @classmethod
     def of(
@@ -64,7 +66,8 @@ class Record:
                 )
             )
         x = select_years(x, (era.start, axis.span[1]) if fitting.at_rest else fitted, dim)
-        return cls(x, TimeAxis.of(x, dim), fitted, deseasonalize, era)
+        states_level = not era.idealised and baseline_of(x) == era.baseline
+        return cls(x, TimeAxis.of(x, dim), fitted, deseasonalize, era, states_level)
 
     @property
     def reader(self) -> Reader:

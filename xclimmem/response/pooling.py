@@ -1,5 +1,6 @@
 """One fit from several estimates of a record, whose spread enters its errors."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -31,6 +32,7 @@ def pooled(
     mean_record = Record.of(
         mean, record.axis.dim, record.period, False, fitting=fitting, era=record.era
     )
+    mean_record = replace(mean_record, states_level=record.states_level)
     model = fitting(mean_record, forcing, components)
     # The members' sensitivities can be compared only under one kernel, that of their mean.
     if (held := fitting.holding(model)) is not fitting:

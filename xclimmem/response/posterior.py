@@ -38,6 +38,8 @@ class Posterior:
         The source of uncertainty that each term stands for.
     direct
         Gives the direct response behind the mean `path`.
+    stated
+        Which series' records stated their level, and so take none from the response.
     """
 
     response: Response
@@ -47,6 +49,7 @@ class Posterior:
     sources: tuple[str, ...]
     direct: Callable[[np.ndarray], np.ndarray]
     steps: "csr_array | None" = None
+    stated: np.ndarray | bool = False
 
     @property
     def valid(self) -> np.ndarray:

@@ -33,6 +33,7 @@ from xclimmem.response.model import (
 )
 from xclimmem.response.posterior import Posterior
 from xclimmem.response.prior.terms import ERRORS
+from xclimmem.response.stated import STATED
 
 END = 2100
 # The drivers may be more than the model's components, so they need a dimension of their own.
@@ -147,7 +148,7 @@ class Scenario:
             partial(_with_posterior, build, function, self.needs_raw),
             xr.DataArray(np.broadcast_to(False, [*outermost.values()]), dims=[*outermost]),
             (fitted, drivers, part),
-            (self.model.status, self._history_check),
+            (self.model.status, self.model.get(STATED), self._history_check),
             others,
             core=core,
             outputs={**outputs, "status": STATUS},
@@ -220,6 +221,8 @@ def _with_posterior(
     *samples: np.ndarray,
 ) -> dict[str, np.ndarray]:
     posterior, fit_status = build(*model_and_forcing), checks[0]
+    if checks[1] is not None:
+        posterior = replace(posterior, stated=checks[1] == 1)
     # An outer join of fits leaves NaN in the status of the series that one of them lacks.
     status = np.where(np.isnan(fit_status), Flag.ALL_MISSING, fit_status).astype(np.int32)
     was_fitted = status & int(FATAL) == 0

@@ -40,6 +40,7 @@ from xclimmem.response.prior.terms import Basis
 from xclimmem.response.record.lines import Z95
 from xclimmem.response.results.continuation import last_known
 from xclimmem.response.smoothing import Smoothing, smoothing_width
+from xclimmem.response.stated import MOST_DEVIATIONS, observe_sum, rests_on_statement
 
 T = TypeVar("T")
 
@@ -100,6 +101,7 @@ class Updating:
             prior.covariance.values,
             self.least_steps(axis),
             is_temperature(x),
+            record.states_level,
             tuple(outputs),
         )
         without_series = replace(
@@ -199,6 +201,7 @@ class _Update:
     local: np.ndarray
     least_steps: int
     in_kelvin: bool
+    states_level: bool
     names: tuple[str, ...]
 
     def __call__(self, batch: Batch, given: _Inputs[np.ndarray]) -> dict[str, np.ndarray]:
@@ -215,8 +218,10 @@ class _Update:
         results = self._in_groups(batch, means, given)
         unexplained = results.pop("log_bayes_factor") > _MAX_LOG_BAYES_FACTOR
         batch.reject(unexplained, Flag.UNEXPLAINED)
+        contradicted = results.pop("level_deviations") > MOST_DEVIATIONS
+        batch.reject(contradicted, Flag.NO_BASELINE)
         for values in results.values():
-            values[unexplained] = np.nan
+            values[unexplained | contradicted] = np.nan
         return results
 
     def _in_groups(
@@ -251,10 +256,13 @@ class _Update:
         setting, shape = self.setting, np.array(self.setting.shape)
         design = _design(setting, given.forcing)
         updater = _updater(setting, smoothing, self.local, *given)
-        means = means[:, smoothing.kept]
+        read = means[:, smoothing.kept]
         if setting.from_control:
-            means = np.pad(means, ((0, 0), (1, 0)))  # the control run's mean, which is zero
-        mean, covariance, factor, weight, log_bayes_factor = updater(means)
+            read = np.pad(read, ((0, 0), (1, 0)))  # the control run's mean, which is zero
+        mean, covariance, factor, weight, log_bayes_factor = updater(read)
+        deviations = np.zeros(len(values))
+        if self.states_level:
+            deviations = self._observe_level(values, means, design, mean, covariance, factor)
         line, tcr = mean @ design.line, setting.basis.transient(shape)
         # The sensitivities and TCR are sums zᵀθ of the coefficients, with the variance zᵀVz.
         loadings = np.column_stack([design.line[:, :-1], tcr])
@@ -277,8 +285,30 @@ class _Update:
                 "sensitivity_upper": line[:, :-1] + Z95 * error,
                 "offset": line[:, -1],
                 "log_bayes_factor": log_bayes_factor,
+                "level_deviations": deviations,
             }
         )
+
+    def _observe_level(
+        self,
+        values: np.ndarray,
+        means: np.ndarray,
+        design: _Design,
+        mean: np.ndarray,
+        covariance: np.ndarray,
+        factor: np.ndarray,
+    ) -> np.ndarray:
+        """A stated level is one more observation: the record's mean, less that of the baseline."""
+        setting, known = self.setting, np.isfinite(means)
+        period, weights = setting.basis.era.baseline, known / known.sum(axis=1, keepdims=True)
+        process = ArSum(np.array([setting.noise_timescale]), np.array([setting.noise_variance]))
+        of_baseline = process.covariance(np.arange(N_BASELINE)).mean()
+        noise = factor * (np.vecdot(weights @ design.noise, weights) + of_baseline)
+        # A record with enough of the baseline has told the fit as much already.
+        is_news = ~baseline_mean(values, setting.axis, period)[1]
+        observed = np.vecdot(weights, np.nan_to_num(means))
+        found = observe_sum(mean, covariance, weights @ design.means.T, observed, noise, is_news)
+        return found * rests_on_statement(values, setting.axis, period)
 
     def _series(
         self, values: np.ndarray, mean: np.ndarray, design: _Design
@@ -289,6 +319,8 @@ class _Update:
         level, has_baseline = baseline_mean(values, axis, basis.era.baseline)
         if not has_baseline.all():
             level = np.where(has_baseline, level, basis.era.level(values - fitted, axis))
+        if self.states_level:
+            level[rests_on_statement(values, axis, basis.era.baseline)] = 0
         if not from_control:
             values -= level[:, None]
         response = basis.kind(np.tile(shape, (len(values), 1)), grid)

@@ -17,7 +17,7 @@ from xclimmem.core.time.axis import TimeAxis
 from xclimmem.forcing.parts import agents, is_published
 from xclimmem.forcing.reading import COMPONENT, STEP, Forcing
 from xclimmem.numerics.sharing import distinct, is_broadcast
-from xclimmem.prepare.anomalies import baseline_mean
+from xclimmem.prepare.anomalies import baseline_mean, valid_mean
 from xclimmem.response.annual import annual_means
 from xclimmem.response.decomposition import drop_after_long_gap
 from xclimmem.response.era import INSTRUMENTAL, LEAST_YEARS, Era
@@ -31,6 +31,7 @@ from xclimmem.response.record import lines
 from xclimmem.response.record.eemd_trends import TrendOnTrend
 from xclimmem.response.record.lines import OTHER_COMPONENT, Q_END, T95
 from xclimmem.response.smoothing import smoothing_width
+from xclimmem.response.stated import MOST_DEVIATIONS, rests_on_statement
 
 T = TypeVar("T")
 
@@ -79,6 +80,7 @@ class LeastSquares:
             self.least_steps(axis),
             np.array(rising),
             is_temperature(x),
+            record.states_level,
             self.at_rest,
             self.trends,
             record.era.is_from_control(x),
@@ -150,6 +152,7 @@ class _Calibration:
     least_steps: int
     rising: np.ndarray
     in_kelvin: bool
+    states_level: bool
     at_rest: bool
     trends: TrendOnTrend | None
     from_control: bool
@@ -208,7 +211,7 @@ class _Calibration:
             record -= np.where(has_baseline, 0, Era.of(self.grid).level(misfit, self.axis))[:, None]
         direct = lines.direct_response(sensitivity, offset, forcing[..., on_record])
         direct += residual
-        return {
+        results = {
             "q": q,
             "q_error": q_error,
             "sensitivity": sensitivity,
@@ -223,8 +226,20 @@ class _Calibration:
             "direct_response": direct,
             "residual": residual,
             "warming": record,
-            "status": status,
         }
+        if self.states_level:
+            contradicted = self._restore_level(batch)
+            results = {name: _blanked(values, contradicted) for name, values in results.items()}
+        return results | {"status": status}
+
+    def _restore_level(self, batch: Batch) -> np.ndarray:
+        """Give records their stated level back, and say which lie too far from the fit's."""
+        kept = rests_on_statement(batch.values, self.axis, Era.of(self.grid).baseline)
+        moved = np.where(kept, batch.mean - valid_mean(batch.values), 0)
+        batch.values += moved[:, None]
+        contradicted = abs(moved) > MOST_DEVIATIONS * batch.spread
+        batch.reject(contradicted, Flag.NO_BASELINE)
+        return contradicted
 
     def _centre(self, batch: Batch, forcing: np.ndarray) -> np.ndarray:
         """Reject what cannot be fitted, centre the rest, and say which hold the baseline."""
@@ -253,3 +268,7 @@ class _Calibration:
         seen = np.where(known[groups.first, None], calm, np.nan)
         rise = np.fmax.reduce(seen, axis=2) - np.fmin.reduce(seen, axis=2)
         return rise.max(axis=1)[groups.group]
+
+
+def _blanked(values: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    return np.where(rows, np.nan, values.T).T if rows.any() else values

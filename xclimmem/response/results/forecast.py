@@ -61,11 +61,11 @@ def forecast(
     Dataset
         ``expected`` and its range; ``forced``; ``status``; and ``realization`` along ``sample``, if
         sampled. ``spread`` is the standard deviation of the record's next values. A record that
-        misses the baseline, or was pooled, has an uncertain level too, ``baseline_spread``, which
-        the range and the samples also hold. Time starts with the year of the first step to come.
-        That year's earlier steps hold the record, with no ``spread``, so that its mean can be
-        taken. NaN after the last value of every series is no part of the record, except in a lazy
-        fit, whose values are not known yet.
+        neither holds nor states the baseline, or was pooled, has an uncertain level too,
+        ``baseline_spread``, which the range and the samples also hold. Time starts with the year of
+        the first step to come. That year's earlier steps hold the record, with no ``spread``, so
+        that its mean can be taken. NaN after the last value of every series is no part of the
+        record, except in a lazy fit, whose values are not known yet.
 
     Examples
     --------
@@ -182,6 +182,7 @@ def _forced(
     """
     grid = posterior.response.grid
     has_level = baseline_mean(record, grid, Era.of(grid).baseline)[1] | from_control
+    has_level |= posterior.stated
     borrowing = ~np.isnan(record) & ~has_level[:, None]
     variance = posterior.moments(borrowing / borrowing.sum(axis=1, keepdims=True).clip(1))[1]
     if pooled is not None:

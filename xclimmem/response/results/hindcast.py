@@ -18,6 +18,7 @@ from xclimmem.core.units import without_fahrenheit
 from xclimmem.forcing.reading import STEP, Forcing, check_scenario, with_scenario
 from xclimmem.prepare.alignment import without_padding
 from xclimmem.prepare.anomalies import baseline_mean, valid_mean
+from xclimmem.prepare.baselines import baseline_of
 from xclimmem.response.calibration import chosen_components, fit
 from xclimmem.response.era import Era
 from xclimmem.response.fitting import SERIES
@@ -111,6 +112,8 @@ def hindcast(
     train, test = _periods(TimeAxis.of(x, dim).span, train, test, era)
     check_scenario(stacked, x, test[1])
     past, axis = select_years(x, train, dim), TimeAxis.of(x, dim)
+    if (stated := baseline_of(x)) and stated != "auto" and test[0] <= stated[1] < train[0]:
+        past = past.assign_attrs(baseline="none")  # a stated level would tell of the test years
     fitted = partial(fit, past, forcing, components=components, period=train, dim=dim)
     own = fitted(
         prior=prior, kernel=kernel, global_record=global_record, q=q, memory_length=memory_length

@@ -222,5 +222,5 @@ def _series(posterior: Posterior, record: np.ndarray | None, *, z: float) -> dic
     direct = posterior.direct(forced)
     series = {"direct_response": direct, "memory_response": forced - direct}
     if record is not None:
-        series["expected"] = sampling.expected(record, forced, posterior.response.grid)
+        series["expected"] = sampling.expected(record, forced, posterior)
     return _with_range(forced, posterior.spread(), z) | series

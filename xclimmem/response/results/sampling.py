@@ -87,19 +87,22 @@ def variances(
     )
 
 
-def expected(record: np.ndarray, forced: np.ndarray, grid: TimeAxis) -> np.ndarray:
+def expected(record: np.ndarray, forced: np.ndarray, posterior: Posterior) -> np.ndarray:
     """The record, and after its end the forced response plus the forecast of the noise."""
-    return _follow_record(record, forced, grid, noise_variances(record - forced, grid))
+    variances = noise_variances(record - forced, posterior.response.grid)
+    return _follow_record(record, forced, posterior, variances)
 
 
 def _follow_record(
-    record: np.ndarray, paths: np.ndarray, grid: TimeAxis, variances: np.ndarray
+    record: np.ndarray, paths: np.ndarray, posterior: Posterior, variances: np.ndarray
 ) -> np.ndarray:
     """Make each path follow the record to its end, and go on from there."""
-    departure = record - paths
-    # A record that misses the baseline has no level of its own, and takes that of each path.
+    departure, grid = record - paths, posterior.response.grid
+    # A record that neither holds nor states the baseline takes its level from each path.
     era = Era.of(grid)
-    late = ~baseline_mean(departure, grid, era.baseline)[1] & (not era.idealised)
+    late = ~(baseline_mean(departure, grid, era.baseline)[1] | posterior.stated) & (
+        not era.idealised
+    )
     if late.any():
         departure -= np.nan_to_num(valid_mean(departure) * late)[:, None]
     fill_with_forecast(departure, grid, variances)
@@ -197,5 +200,5 @@ class _Sampler:
         if inputs.record is not None and record is not None:
             departure = inputs.record[groups.first] - posterior.mean_path(groups.first)
             variances = noise_variances(departure, response.grid)[groups.group]
-            total = _follow_record(record, total, response.grid, variances)
+            total = _follow_record(record, total, posterior, variances)
         return {"drawn": total if inputs.weights is None else np.vecdot(total, inputs.weights)}
