@@ -1,6 +1,7 @@
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
+import xarray as xr
 
 import xclimmem  # noqa: F401
 from validation.synthetic import arfima, monthly
@@ -117,3 +118,16 @@ def test_a_second_result_takes_the_unit_of_the_axes(call, plot, order, unit, fac
     np.testing.assert_allclose(ax.lines[n_before].get_xdata(), factor * second.scale)
     assert ax.get_xlabel().endswith(f"({unit})")
     ax.figure.canvas.draw()
+
+
+@pytest.mark.parametrize(("freq", "hours"), [("6h", 6), ("5D", 120), ("2MS", 1461), ("2YS", 17532)])
+def test_any_step_is_converted_to_the_unit_of_the_axes(freq, hours):
+    def result(freq):
+        time = xr.date_range("1700", periods=200, freq=freq)
+        x = xr.DataArray(np.random.default_rng(0).normal(size=200), {"time": time})
+        return x.memory.dfa(scales=[8, 16, 24, 32], deseasonalize=False)
+
+    ax = result("D").memory.plot_fluctuation()
+    n_before = len(ax.lines)
+    result(freq).memory.plot_fluctuation(ax=ax)
+    np.testing.assert_allclose(ax.lines[n_before].get_xdata() * 24 / hours, [8, 16, 24, 32])
