@@ -19,8 +19,6 @@ from xclimmem.core.status import STATUS, Flag
 from xclimmem.core.time.axis import Period, TimeAxis, as_period, select_years
 from xclimmem.core.units import (
     DIFFERENCE,
-    TEMPERATURES,
-    cf_units,
     in_degrees_of,
     without_fahrenheit,
 )
@@ -28,13 +26,10 @@ from xclimmem.prepare.anomalies import PREINDUSTRIAL, Baseline, covers
 from xclimmem.prepare.baselines import baseline_of, on_baseline
 from xclimmem.response.era import Era
 from xclimmem.response.results.crossings import crossings, over_samples, running_means, to_warming
+from xclimmem.response.results.levels import check_of_levels
 
 Projection = xr.Dataset | xr.DataArray
 Levels = float | Sequence[float]
-
-# In K. Levels and values that lie further apart may be a temperature on one side, and warming on
-# the other.
-_FAR = 5
 
 
 def crossing(
@@ -107,7 +102,7 @@ def crossing(
         coords={"level": level},
         tolerate=Flag.CONSTANT,
     )
-    if (check := _check_of_levels(level, result.peak, x, baseline, to_subtract)) is not None:
+    if (check := check_of_levels(level, result.peak, x, baseline, to_subtract)) is not None:
         result["year"] = result.year.copy(data=result.year.data + check.data)
     if sampled:
         ends = {
@@ -177,7 +172,7 @@ def exceedance(
             tolerate=Flag.CONSTANT,
         ).highest
     level = _level(levels, x, baseline)
-    if (check := _check_of_levels(level, highest, x, baseline, to_subtract)) is not None:
+    if (check := check_of_levels(level, highest, x, baseline, to_subtract)) is not None:
         highest = highest + check
     above = (highest > xr.DataArray(level, {"level": level})).where(highest.notnull())
     chance = above.mean(SAMPLE, skipna=False).rename("probability").drop_attrs(deep=False)
@@ -281,47 +276,6 @@ def _with_baseline(
     if baseline_of(x) != baseline and covers(axis, baseline):
         return x, axis, baseline
     return on_baseline(x, baseline, name="the series", dim=axis.dim), axis, None
-
-
-def _check_of_levels(
-    level: xr.Variable,
-    highest: xr.DataArray,
-    x: xr.DataArray,
-    baseline: Period | None,
-    subtracted: Period | None,
-) -> xr.DataArray | None:
-    """Zero, or an error if one side is a temperature and the other warming. None if in no doubt.
-
-    Only the values can tell. A result that adds the zero raises when it is computed.
-    """
-    is_warming, lowest = bool(subtracted or baseline_of(x)), abs(level.values).min()
-    in_doubt = lowest > _FAR if is_warming else baseline is not None
-    if not in_doubt or cf_units(x.attrs.get("units")) not in TEMPERATURES:
-        return None
-    return apply(
-        partial(_compare_levels, levels=level.values, is_warming=is_warming),
-        abs(highest.reset_coords(drop=True)).fillna(0).max(),
-        core=(),
-        outputs={"zero": Output()},
-    ).zero
-
-
-def _compare_levels(
-    highest: np.ndarray, *, levels: np.ndarray, is_warming: bool
-) -> dict[str, np.ndarray]:
-    if is_warming and 0 < highest.item() < abs(levels).min():
-        raise ValueError(
-            f"levels are warming above the baseline, and {levels[0]:g} looks like a temperature: "
-            f"no series warms by more than {highest.item():.1f} K.\n"
-            "Subtract the record's mean over the baseline from it, to get a level such as 1.5."
-        )
-    if not is_warming and highest.item() > abs(levels).max() + _FAR:
-        raise ValueError(
-            f"the series reaches {highest.item():.1f} and does not cover the baseline, so it looks "
-            "like a temperature whose warming is unknown.\n"
-            "Use its fit, name years that it covers with baseline=, or pass baseline=None."
-        )
-    return {"zero": np.zeros(1)}
 
 
 def _level(levels: Levels, like: xr.DataArray, baseline: Period | None) -> xr.Variable:
