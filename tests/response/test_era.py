@@ -153,7 +153,7 @@ def test_the_range_of_tcr_holds_under_control_runs_noise(data_dir):
 
 def test_the_catalogues_millennium_is_fitted_as_shipped(data_dir):
     forcing = xm.open_data("paleo_forcing")
-    record = xm.open_data("paleo_common_era").sel(reconstruction="Moberg2005")
+    record = xm.open_data("paleo_common_era").sel(reconstruction="PAGES2k2019")
     with pytest.raises(ValueError, match=r"components=\['volcanic', 'solar', 'land_use', 'green"):
         record.fism.fit(forcing)
     fit = record.fism.fit(forcing, prior=None, components=PARTS)

@@ -116,3 +116,7 @@ def test_the_model_is_smoothed_by_the_running_mean_and_keeps_the_last_step():
     np.testing.assert_allclose(smoothing(steps[None])[0], steps[smoothing.kept])
     # Means of five white values have a variance of 1/5, and four steps apart share one value.
     np.testing.assert_allclose(smoothing(smoothing(np.eye(30)).T)[2, 1:5], [0.04, 0.2, 0.04, 0])
+
+
+def test_a_seasonal_cycle_that_is_left_in_is_no_smoothing(middle):
+    assert world(middle).fism.fit(middle, deseasonalize=False).status == 0

@@ -67,8 +67,10 @@ def smoothing_width(
     width = _width(means, _CALM if in_kelvin and axis.per_year >= 1 else 0)
     if axis.per_year >= 12:
         months = _width(_last_months(batch, round(axis.per_year / 12)), 0)
+        # A seasonal cycle that was left in would pass for smoothing.
+        within_year = (width == 1) & (months >= _LEAST_MONTHS) & (batch.cycle_terms > 0)
         # The mean of a year is itself a running mean, and the squares of their widths add up.
-        width = np.where((width == 1) & (months >= _LEAST_MONTHS), np.hypot(1, months / 12), width)
+        width = np.where(within_year, np.hypot(1, months / 12), width)
     return width
 
 

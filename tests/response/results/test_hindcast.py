@@ -119,7 +119,8 @@ def test_each_predictor_wins_in_its_own_world(middle):
     worlds = {"fism": response(middle, 3012), "linear": 0.5 * total, "two_box": 0.8 * boxes}
     x = monthly(np.array(list(worlds.values())), ("world",))
     error = x.fism.hindcast(middle, q=0.45, **PERIODS).error
-    assert error.notnull().all()
+    # Two rivals measure q, for which these worlds have no noise.
+    assert error.drop_sel(predictor=["record_alone", "yuan2022"]).notnull().all()
     assert abs(error.sel(predictor=[*worlds])).idxmin("predictor").values.tolist() == [*worlds]
     assert abs(error).min("predictor").max() < 0.02
 

@@ -159,13 +159,10 @@ class _Calibration:
 
     def __call__(self, batch: Batch, inputs: _Inputs[np.ndarray]) -> dict[str, np.ndarray]:
         forcing, given = inputs.forcing, self.kind(np.column_stack(inputs.shape), self.grid)
-        means = annual_means(batch.values, self.axis)
-        # Calm alone is weak evidence, which counts only where a missed filter would spoil q.
-        in_kelvin = self.in_kelvin and self.order.is_measured
-        smoothed = smoothing_width(batch, means, self.axis, in_kelvin=in_kelvin) > 1
-        batch.flag(flag_where(batch.usable & smoothed, Flag.SMOOTHED))
-        if self.order.is_measured:  # DFA would measure the filter's memory
-            batch.reject(smoothed, Flag.NEEDS_RAW)
+        if self.order.is_measured:  # DFA would measure the memory of a filter
+            means = annual_means(batch.values, self.axis)
+            width = smoothing_width(batch, means, self.axis, in_kelvin=self.in_kelvin)
+            batch.reject(width > 1, Flag.SMOOTHED | Flag.NEEDS_RAW)
         q, q_error = self.order(batch, given.order)
         response = given.with_order(q)
         lead = self.axis.first - self.grid.first
