@@ -6,10 +6,12 @@ from functools import partial
 import numpy as np
 import xarray as xr
 
+from xclimmem import numerics
 from xclimmem.core.lazy.apply import Output, apply
 from xclimmem.core.metadata import difference
 from xclimmem.core.time.axis import TimeAxis
 from xclimmem.forcing.reading import Forcing
+from xclimmem.prepare.anomalies import valid_mean
 from xclimmem.response.fitting import Fitting, Record
 
 RECORD_ERROR = "warming_error"
@@ -44,34 +46,52 @@ def _mean_and_error(
     warming: xr.DataArray, dim: str, time: str
 ) -> tuple[xr.DataArray, xr.DataArray]:
     """The members' mean, and the standard deviation of their running means around it."""
-    axis = TimeAxis.of(warming, time)
-    n_steps, step = axis.steps_in(_LEVEL_YEARS), xr.DataArray(axis.slots, dims=time)
-    # A member that ends early keeps its distance from the rest, or the mean would jump there.
-    last = (warming.notnull() * step).max(time)
-    longest = _mean(warming.where(last == last.max(dim)), dim)
-    distance = _mean((warming - longest).where(step > last - n_steps), time)
-    whole = warming.where(step <= last, longest + distance)
-    mean = _mean(whole, dim)
-    apart = apply(
-        partial(_running_mean, n_steps=n_steps),
-        whole - mean,
-        core=(time,),
-        outputs={"apart": Output(dims=(time,))},
-    ).apart
-    error = (_departure(apart, dim) ** 2).sum(dim, skipna=False).where(mean.notnull()) ** 0.5
-    error.attrs = difference("standard deviation of the pooled records' ten-year means", warming)
-    return mean.assign_attrs(warming.attrs), error
-
-
-def _running_mean(values: np.ndarray, *, n_steps: int) -> dict[str, np.ndarray]:
-    """Of the valid values around each step; NaN where there are none."""
-    from scipy.ndimage import uniform_filter1d
-
-    valid = ~np.isnan(values)
-    total, share = uniform_filter1d(
-        np.array([np.where(valid, values, 0), valid], float), n_steps, mode="constant"
+    error = difference("standard deviation of the pooled records' ten-year means", warming)
+    found = apply(
+        partial(_combined, axis=TimeAxis.of(warming, time)),
+        warming,
+        core=(dim, time),
+        outputs={"mean": Output(warming.attrs, (time,)), "error": Output(error, (time,))},
     )
-    return {"apart": np.where(share * n_steps > 0.5, total / share, np.nan)}
+    return found["mean"], found.error
+
+
+def _combined(values: np.ndarray, *, axis: TimeAxis) -> dict[str, np.ndarray]:
+    from scipy.ndimage import convolve1d
+
+    years = axis.years[axis.slots]
+    _, year, n_steps = np.unique(years, return_inverse=True, return_counts=True)
+    edges = np.r_[0, n_steps.cumsum()]
+    window = np.ones(min(_LEVEL_YEARS, axis.steps_in(_LEVEL_YEARS)))
+    mean, error = np.empty((2, len(values), len(years)))
+    for row, given in enumerate(values):
+        members = _continued(given, axis.steps_in(_LEVEL_YEARS))
+        mean[row] = _over_members(members)
+        sums = numerics.averages.valid_sums(members - mean[row], edges)
+        total, count = (convolve1d(s.astype(float), window, mode="constant") for s in sums)
+        apart = total / count
+        n_members = (~np.isnan(apart)).sum(axis=0)
+        squares = np.nansum((apart - _over_members(apart)) ** 2, axis=0)
+        error[row] = np.sqrt(squares / (n_members - 1).clip(1))[year]
+    return {"mean": mean, "error": np.where(np.isnan(mean), np.nan, error)}
+
+
+def _continued(given: np.ndarray, n_steps: int) -> np.ndarray:
+    """A member that ends early keeps its last distance from the rest, or their mean would jump."""
+    members = np.array(given, order="C")
+    stops = numerics.cleaning.screening.extents(members)[1]
+    if len(early := np.flatnonzero((stops > 0) & (stops < stops.max()))):
+        longest = _over_members(members[stops == stops.max()])
+        for row, stop in zip(early, stops[early], strict=True):
+            distance = valid_mean((members[row] - longest)[None, max(0, stop - n_steps) : stop])
+            members[row, stop:] = longest[stop:] + distance
+    return members
+
+
+def _over_members(values: np.ndarray) -> np.ndarray:
+    """The mean of the rows that have a value."""
+    valid = ~np.isnan(values)
+    return values.sum(axis=0, where=valid) / valid.sum(axis=0)
 
 
 def covariance_across(values: xr.DataArray, dim: str, along: str, other: str) -> xr.Variable:
