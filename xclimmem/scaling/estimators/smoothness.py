@@ -5,11 +5,14 @@ step: those of a running mean cancel one width later, and those of other filters
 """
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from xclimmem.core.series import Batch
 
 # Smoothing that matters makes F(s) at least this steep at its start. Most raw series stop here.
 _STEEP = 1.05
+# Over an octave, it stays this steep up to twice the filter's width.
+_WITHIN_FILTER = 1.3
 # A series is judged by means over this part of its shortest scale, as finer smoothing does no harm.
 _PARTS = 30
 _LEAST_DIFFERENCES = 20
@@ -38,21 +41,31 @@ def are_smoothed(
         1
     )
     found, block = np.zeros(len(rows), bool), max(1, int(scales[0]) // _PARTS)
-    suspects = rows[steep]
-    for span in set(
-        zip(batch.start[suspects].tolist(), batch.stop[suspects].tolist(), strict=True)
-    ):
-        alike = steep & (batch.start[rows] == span[0]) & (batch.stop[rows] == span[1])
-        count = (span[1] - span[0]) // block
-        if count <= _LEAST_DIFFERENCES:
-            continue
-        values = batch.values[rows[alike], span[0] : span[0] + count * block]
+    if not steep.any():
+        return found
+    counts = (batch.stop[rows] - batch.start[rows]) // block
+    if seasons > 1:
+        counts = np.minimum(counts, _enough(fluctuation, scales / block))
+    echoes = batch.cycle_terms[rows] * seasons / batch.n_valid[rows]
+    for count in np.unique(counts[steep & (counts > _LEAST_DIFFERENCES)]).tolist():
+        alike, size = steep & (counts == count), count * block
+        windows = sliding_window_view(batch.values, size, axis=1)
+        values = windows[rows[alike], batch.stop[rows[alike]] - size]
         means = values.reshape(-1, count, block).mean(axis=2) if block > 1 else values
-        found[alike] = _judge(means, batch.cycle_terms[rows[alike]], seasons / block)
+        found[alike] = _judge(means, echoes[alike], seasons / block)
     return found
 
 
-def _judge(values: np.ndarray, cycle_terms: np.ndarray, year: float) -> np.ndarray:
+def _enough(fluctuation: np.ndarray, scales: np.ndarray) -> np.ndarray:
+    """How many values show the widest filter that each F(s) allows. More would only cost time."""
+    half = np.searchsorted(scales, scales / 2)
+    steep = fluctuation > fluctuation[:, half] * (scales / scales[half]) ** _WITHIN_FILTER
+    widest = np.where(steep, scales, 1).max(axis=1)
+    return (2 ** np.ceil(np.log2(4 * widest)).clip(8)).astype(int)
+
+
+def _judge(values: np.ndarray, cycle_echo: np.ndarray, year: float) -> np.ndarray:
+    """``cycle_echo`` is what the removal of a cycle leaves after whole years, or 0."""
     changes, count = _centred(np.diff(values))
     first = _successive(changes)
     found = (count >= _LEAST_DIFFERENCES) & (first > _ROUGH - 2 / np.sqrt(count.clip(1)))
@@ -62,14 +75,14 @@ def _judge(values: np.ndarray, cycle_terms: np.ndarray, year: float) -> np.ndarr
         least = _FILTERED_WITHIN_YEAR if year > 1 else _FILTERED
         filtered = (first[rows] > least[0]) & (_successive(bends) > least[1])
         # A seasonal cycle that is left in is just as smooth.
-        filtered &= (cycle_terms[rows] > 0) | (year <= 1)
+        filtered &= (cycle_echo[rows] > 0) | (year <= 1)
         shocks = changes[rows, 1:] - first[rows, None] * changes[rows, :-1]
-        found[rows] = filtered | _echoes(shocks, count[rows], cycle_terms[rows], year)
+        found[rows] = filtered | _echoes(shocks, count[rows], cycle_echo[rows], year)
     return found
 
 
 def _echoes(
-    shocks: np.ndarray, count: np.ndarray, cycle_terms: np.ndarray, year: float
+    shocks: np.ndarray, count: np.ndarray, cycle_echo: np.ndarray, year: float
 ) -> np.ndarray:
     """Whether each shock is taken back at one lag, as when a value leaves a running mean."""
     from scipy.fft import irfft, next_fast_len, rfft
@@ -82,8 +95,7 @@ def _echoes(
     lags = np.arange(_NARROWEST, n // 4 + 1)
     echo = correlation[:, : len(lags)]
     if year > 1:
-        # Removing a cycle leaves an echo of its own after whole years.
-        echo[:, (lags + 0.5) % year < 1] += (cycle_terms * year / count)[:, None]
+        echo[:, (lags + 0.5) % year < 1] += cycle_echo[:, None]
     least = np.maximum(np.where(lags > _TURN, _ECHO, _TURN_ECHO), _ERRORS / np.sqrt(count)[:, None])
     # An oscillation correlates as much again with the other sign, and an echo stands alone.
     least = np.maximum(least, _ALONE * correlation.max(axis=1, keepdims=True))
