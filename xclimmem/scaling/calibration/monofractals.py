@@ -123,8 +123,12 @@ class Monofractals:
         usual, excess = self.test(found)[0], others.hurst - self.test(others)[0]
         widths = width_of(excess)
         error = widths.std(ddof=1) * np.sqrt(1 + 1 / len(widths))
-        score = (width_of(found.hurst - usual)[0] - widths.mean()) / error
-        return usual[0] + excess.mean(axis=0), stdtr(len(widths) - 1, -score)
+        own = width_of(found.hurst - usual)[0]
+        chance = stdtr(len(widths) - 1, (widths.mean() - own) / error)
+        # Dry times skew the widths, so the rank counts wherever there is one.
+        if wider := np.count_nonzero(widths >= own):
+            chance = max(chance, (wider + 0.5) / (len(widths) + 1))
+        return usual[0] + excess.mean(axis=0), chance
 
 
 def width_of(hurst: np.ndarray) -> np.ndarray:

@@ -14,7 +14,7 @@ from xclimmem.core.time.seasons import cycle_of
 from xclimmem.scaling.estimators.estimation import Group
 
 _SHUFFLES = 40
-_SURE_OF_MEMORY = 0.95
+_SURE_OF_MEMORY = 0.99
 # In standard errors.
 _SURE_OF_SPELLS = 1.5
 # A series with a larger p-value passes already, and shuffles would only cost time.

@@ -23,7 +23,8 @@ _FILTERED = (0.75, -0.12)
 # Within a year an ocean has inertia, which alone can bring the second up to 0.
 _FILTERED_WITHIN_YEAR = (0.75, 0.25)
 # A running mean's echo is -0.5. It must pass this, and so many standard errors.
-_ECHO, _ERRORS = 0.25, 4
+# Annual records are often too short to afford as many.
+_ECHO, _ERRORS, _ANNUAL_ERRORS = 0.25, 5, 4
 _NARROWEST = 3
 _ALONE = 1.3
 # El Niño turns within a few years, which gives annual values an echo of their own.
@@ -96,7 +97,8 @@ def _echoes(
     echo = correlation[:, : len(lags)]
     if year > 1:
         echo[:, (lags + 0.5) % year < 1] += cycle_echo[:, None]
-    least = np.maximum(np.where(lags > _TURN, _ECHO, _TURN_ECHO), _ERRORS / np.sqrt(count)[:, None])
+    errors = _ERRORS if year > 1 else _ANNUAL_ERRORS
+    least = np.maximum(np.where(lags > _TURN, _ECHO, _TURN_ECHO), errors / np.sqrt(count)[:, None])
     # An oscillation correlates as much again with the other sign, and an echo stands alone.
     least = np.maximum(least, _ALONE * correlation.max(axis=1, keepdims=True))
     return np.asarray((echo < -least).any(axis=1))
