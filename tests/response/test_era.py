@@ -3,6 +3,7 @@ import pytest
 import xarray as xr
 
 import xclimmem as xm
+from tests.support import no_compute
 from xclimmem.core.status import FATAL
 
 YEARS = np.arange(150) + 0.5
@@ -54,10 +55,22 @@ def test_the_range_of_a_runs_tcr_holds_the_forced_value(attrs):
     assert 0.84 < holds(ends, bending()[60:80].mean()) < 0.99
 
 
-def test_zeros_before_a_ramp_change_nothing():
-    run, ramp = series(bending() + noise(150), 1850, units="K"), PER_YEAR * YEARS
-    padded = run.fism.fit(series(np.r_[np.zeros(100), ramp], 1750), prior=None)
-    xr.testing.assert_identical(padded, run.fism.fit(series(ramp, 1850), prior=None))
+def test_a_straight_forcing_does_not_make_observations_idealised():
+    line = 0.021 * np.arange(150)
+    record = series(0.4 * line + noise(150), 1850, units="K")
+    with no_compute():
+        fit = record.fism.fit(series(line, 1850).chunk())
+    assert fit.warming.attrs["long_name"] == "record above 1850–1900"
+    np.testing.assert_allclose(fit.warming, record - record[:51].mean())
+
+
+def test_a_label_makes_a_run_idealised_without_computing_its_forcing():
+    run = series(bending() + noise(150), 1850, units="K", experiment_id="1pctCO2")
+    with no_compute():
+        fit = run.fism.fit(series(PER_YEAR * YEARS, 1850).chunk())
+    assert float(fit.fism.tcr()) == pytest.approx(2.05, abs=0.1)
+    with pytest.raises(ValueError, match="starts with a step"):
+        run.assign_attrs(experiment_id="abrupt-4xCO2").fism.fit(series(np.full(150, 7.86), 1850))
 
 
 def test_a_slower_ramp_is_not_taken_for_one_percent():

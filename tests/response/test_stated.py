@@ -4,7 +4,6 @@ import xarray as xr
 
 import xclimmem as xm
 from tests.worlds import from_the_prior
-from xclimmem import Flag
 
 STATES = {"baseline": [1850, 1900]}
 
@@ -57,11 +56,43 @@ def test_a_stated_level_narrows_a_range_that_still_holds(worlds, middle):
 
 
 @pytest.mark.parametrize("prior", ["auto", None])
-def test_a_statement_that_arithmetic_left_behind_is_refused(worlds, middle, prior):
-    x = worlds[0][:2] + xr.DataArray([0, 14], dims="member")
-    fit = x.assign_attrs(STATES, units="K").fism.fit(middle, prior=prior)
-    assert (fit.status & int(Flag.NO_BASELINE) > 0).values.tolist() == [False, True]
-    assert fit.offset.isnull().values.tolist() == [False, True]
+def test_a_statement_far_from_the_fits_level_is_ignored(worlds, middle, prior):
+    x = (worlds[0][:2] + xr.DataArray([0, 14], dims="member")).assign_attrs(units="K")
+    fit, free = (y.fism.fit(middle, prior=prior) for y in (x.assign_attrs(STATES), x))
+    assert fit.stated_level.values.tolist() == [1, 0]
+    np.testing.assert_allclose(fit.warming, [x[0], free.warming[1]], atol=1e-9)
+    np.testing.assert_allclose(fit.sensitivity[1], free.sensitivity[1])
+
+
+@pytest.mark.parametrize("prior", ["auto", None])
+def test_a_recentred_record_is_fitted_as_if_it_stated_nothing(erf, prior):
+    x = xm.open_data("global_records").sel(record="ERA5").dropna("time")
+    normal, forcing = x.sel(time=slice("1961", "1990")), erf.sel(scenario="ssp245")
+    others = [x.sel(time=slice(a, b)) for a, b in [("1991", "2020"), ("1953", "1967")]]
+    moved = [x - part.mean() for part in (normal, x, *others)]
+    by_month = x.groupby("time.month") - normal.groupby("time.month").mean()
+    moved += [by_month.drop_vars("month"), moved[0].round(2)]
+    moved = xr.concat(moved, "way").assign_attrs(x.attrs)
+    free = moved.drop_attrs(deep=False).assign_attrs(units="K")
+    for period in (None, (1970, 2024)):
+        found, expected = (
+            y.fism.fit(forcing, prior=prior, period=period) for y in (moved.chunk(way=3), free)
+        )
+        np.testing.assert_allclose(found.warming, expected.warming, atol=1e-9)
+    pooled = moved.fism.fit(forcing, prior=prior, pool="way")
+    assert pooled.stated_level == 0
+
+
+def test_true_statements_are_believed_even_if_rounded(worlds, middle):
+    for x in (worlds[0], worlds[0].round(2)):
+        assert x.assign_attrs(STATES).fism.fit(middle).stated_level.mean() > 0.97
+
+
+def test_an_offset_between_records_that_hold_the_baseline_is_no_disagreement(middle):
+    x = from_the_prior(middle, 1)[0][0, :171].drop_vars("member", errors="ignore")
+    both = xr.concat([x, x + 0.2], "record").assign_attrs(STATES).fism.fit(middle, pool="record")
+    np.testing.assert_allclose(both.warming, x - x[:51].mean(), atol=1e-9)
+    assert both.warming_error.max() < 1e-9
 
 
 def test_pooling_states_no_level_for_records_that_state_none(worlds, middle):

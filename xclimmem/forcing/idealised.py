@@ -12,10 +12,8 @@ from xclimmem.forcing.steps import positions
 DOUBLING = 3.93  # W m-2 for twice the CO2, from IPCC AR6
 EXPERIMENTS = re.compile(r"(esm-?)?(1pct|abrupt)", re.I)
 
-# In W m-2, no history is this far from rest after so many years.
-_FAR, _YEARS = 1.0, 50
-# A ramp may have been rounded, or counted from the start or the end of each year.
-_NEAR = 0.1
+# In W m-2: no ramp is this far from rest in its first year.
+_FAR = 1.0
 
 
 def ramp(years: np.ndarray) -> np.ndarray:
@@ -31,18 +29,6 @@ def nominal(n_years: int) -> xr.DataArray:
         {"experiment": ["1pctCO2", "abrupt-4xCO2"], "time": years},
         attrs=describe("nominal radiative forcing, above the control run's", FORCING),
     )
-
-
-def is_ramp_or_step(forcing: xr.DataArray, dim: str) -> bool:
-    """Whether some series leaves zero at its start, along a straight line or all at once."""
-    times, half_step = positions(forcing, dim)
-    values = forcing.transpose(..., dim).values.reshape(-1, len(times))
-    since = times - times.min() + half_step
-    at = abs(since - _YEARS).argmin()
-    reached = values[:, [at]]
-    is_ramp = (abs(values - reached * since / since[at]) < _NEAR)[:, since <= since[at]].all(axis=1)
-    is_step = (values == reached).all(axis=1)
-    return bool(((is_ramp | is_step) & (abs(reached[:, 0]) > _FAR * since[at] / _YEARS)).any())
 
 
 def starts_with_step(forcing: xr.DataArray, dim: str) -> bool:

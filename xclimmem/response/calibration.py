@@ -6,7 +6,6 @@ from typing import Literal, NamedTuple
 import xarray as xr
 
 from xclimmem.core.containers import series_of
-from xclimmem.core.metadata import describe
 from xclimmem.core.missing import screened
 from xclimmem.core.series import Deseasonalize
 from xclimmem.core.time.axis import Period, TimeAxis, along, as_period
@@ -16,6 +15,7 @@ from xclimmem.forcing.extension import extend_forcing
 from xclimmem.forcing.reading import check_scenario, with_scenario
 from xclimmem.forcing.steps import positions
 from xclimmem.forcing.sums import checked
+from xclimmem.response.absolute import RECORD_MEAN, record_mean
 from xclimmem.response.drivers import HISTORY, HISTORY_YEAR, check_parts_are_known
 from xclimmem.response.era import Era
 from xclimmem.response.fitting import Fitting, Record
@@ -35,7 +35,6 @@ from xclimmem.response.prior.choice import (
 from xclimmem.response.prior.update import Updating
 from xclimmem.response.record.eemd_trends import TrendOnTrend
 from xclimmem.response.record.least_squares import LeastSquares
-from xclimmem.response.stated import STATED
 
 # Published forcing lags the temperature records by up to this long.
 _LAG_YEARS = 2
@@ -228,8 +227,8 @@ def _described(
     settings = dict(fitting.settings(forcing)) | record.era.settings
     if record.era.idealised:
         settings["from_control"] = record.era.is_from_control(record.x)
-    if record.states_level:
-        model[STATED] = xr.Variable((), 1.0, describe("whether the record stated its level"))
+    if (mean := record_mean(record.x, record.axis)) is not None:
+        model[RECORD_MEAN] = (mean if pool is None else mean.mean(pool, keep_attrs=True)).variable
     if pool is not None:
         settings["pool"] = pool
     if isinstance(forcing, xr.DataArray) and COMPONENT not in forcing.dims:

@@ -10,7 +10,7 @@ import xarray as xr
 
 from xclimmem.core.metadata import change
 from xclimmem.core.time.axis import Period, TimeAxis, along, as_period
-from xclimmem.forcing.idealised import EXPERIMENTS, is_ramp_or_step, starts_with_step
+from xclimmem.forcing.idealised import EXPERIMENTS, starts_with_step
 from xclimmem.forcing.reading import COMPONENT, experiment_of
 from xclimmem.forcing.steps import positions
 from xclimmem.prepare.anomalies import PREINDUSTRIAL, valid_mean
@@ -24,6 +24,8 @@ CONTROL = "control"
 
 # A forcing that starts after this year is one of the industrial era, which counts from 1750.
 _INDUSTRIAL = 1700
+# No scenario starts after this year, so a later one is a model's own count.
+_LAST_CALENDAR_YEAR = 2300
 # An idealised run shows its level best in its first years, before an error of shape can grow.
 _FIRST_YEARS = 10
 
@@ -46,16 +48,17 @@ class Era:
         forcing, span = along(components, dim), TimeAxis.of(x, dim).span
         if dim not in forcing.indexes:
             return cls()  # the reader of forcing says what is wrong with it
-        if (run := _idealised(x, forcing, dim, span[0])) is not None:
-            era = cls(_first_year(run, dim) - N_BASELINE, idealised=True)
-            if not era.is_from_control(x) and starts_with_step(run, dim):
+        start = _first_year(forcing, dim)
+        if _is_idealised(x, forcing, dim, span[0]):
+            # A forcing may have a year 0, of rest, before its run's first.
+            era = cls(start + (start == span[0] - 1) - N_BASELINE, idealised=True)
+            if not era.is_from_control(x) and _is_step(x, forcing, dim, era.start):
                 raise ValueError(
                     "a run that starts with a step of forcing does not show the level that it "
                     "started from.\nSubtract its control run's mean, unless that is done, and say "
                     f'so: x.attrs["baseline"] = "{CONTROL}".'
                 )
             return era
-        start = _first_year(forcing, dim)
         first, last = span if period is None else as_period(period, "period")
         is_early = start <= _INDUSTRIAL or min(last, span[1]) < ORIGIN + LEAST_YEARS - 1
         reaches_back = max(first, span[0], start) < ORIGIN and start <= span[1]
@@ -141,18 +144,28 @@ def _first_year(forcing: xr.DataArray, dim: str) -> int:
     return math.ceil(times.min() - half_step - 1e-3)
 
 
-def _idealised(x: xr.DataArray, forcing: xr.DataArray, dim: str, first: int) -> xr.DataArray | None:
-    """The forcing from the start of its experiment, if it is one. ``x`` starts in ``first``."""
-    experiment, start = experiment_of(x), _first_year(forcing, dim)
-    labels = () if experiment is None else experiment.values.ravel()
-    named = any(EXPERIMENTS.match(str(label)) for label in labels)
-    # A lazy forcing that looks like a published one is not computed to find out.
-    is_usual = "scenario" in forcing.coords or (forcing.chunks and _INDUSTRIAL < start < ORIGIN)
-    if forcing.sizes[COMPONENT] > 1 or (is_usual and not named):
-        return None
-    # The run starts with its record if the forcing has only zeros, or a year 0, before that.
-    before = positions(forcing, dim)[0] < first
-    with_record = start == first - 1 or (start <= first and not forcing[{dim: before}].any())
-    if with_record and before.any() and not before.all():
-        forcing = forcing[{dim: ~before}]
-    return forcing if (named and with_record) or is_ramp_or_step(forcing, dim) else None
+def _experiments(x: xr.DataArray) -> list[str]:
+    """The idealised experiments that ``x`` is labelled with."""
+    labels = () if (experiment := experiment_of(x)) is None else experiment.values.ravel()
+    return [label for label in map(str, labels) if EXPERIMENTS.match(label)]
+
+
+def _is_idealised(x: xr.DataArray, forcing: xr.DataArray, dim: str, first: int) -> bool:
+    """Whether labels or years say so, of ``x``, which starts in ``first``.
+
+    The forcing's values cannot: a straight line is also a plain model of the real world's.
+    """
+    start = _first_year(forcing, dim)
+    is_history = "scenario" in forcing.coords or _INDUSTRIAL < start < min(first - 1, ORIGIN)
+    if is_history or forcing.sizes[COMPONENT] > 1:
+        return False
+    counts_from_one = start in (0, 1) and positions(forcing, dim)[0].max() < ORIGIN
+    is_stated = bool(_experiments(x)) or str(x.attrs.get("baseline")) == CONTROL
+    return bool(is_stated or counts_from_one or start > _LAST_CALENDAR_YEAR)
+
+
+def _is_step(x: xr.DataArray, forcing: xr.DataArray, dim: str, start: int) -> bool:
+    """Whether an idealised run starts with a step. Only one without a label needs its forcing."""
+    if labels := _experiments(x):
+        return any("abrupt" in label.lower() for label in labels)
+    return starts_with_step(forcing[{dim: positions(forcing, dim)[0] >= start}], dim)

@@ -18,6 +18,7 @@ from xclimmem.response.drivers import Reader
 from xclimmem.response.era import Era
 from xclimmem.response.kernels.base import Response
 from xclimmem.response.model import sensitivity_attrs
+from xclimmem.response.stated import STATED_OUTPUT, not_recentred
 
 # The outputs that run along time, which are nearly all of a fit's size.
 SERIES = ("direct_response", "residual", "warming")
@@ -29,14 +30,17 @@ _EARLIER = (
 
 @dataclass(frozen=True)
 class Record:
-    """The series that a fit may see, their axis, and the years to fit."""
+    """The series that a fit may see, their axis, and the years to fit.
+
+    If the record states the era's baseline, ``stated`` is 1 for each series that may be on it.
+    """
 
     x: xr.DataArray
     axis: TimeAxis
     period: Period
     deseasonalize: Deseasonalize
     era: Era
-    states_level: bool = False
+    stated: xr.DataArray | None = None
 
     @classmethod
     def of(
@@ -65,9 +69,10 @@ class Record:
                     else "\nUse a longer record, or another period."
                 )
             )
-        x = select_years(x, (era.start, axis.span[1]) if fitting.at_rest else fitted, dim)
         states_level = not era.idealised and baseline_of(x) == era.baseline
-        return cls(x, TimeAxis.of(x, dim), fitted, deseasonalize, era, states_level)
+        stated = not_recentred(x, axis) if states_level else None
+        x = select_years(x, (era.start, axis.span[1]) if fitting.at_rest else fitted, dim)
+        return cls(x, TimeAxis.of(x, dim), fitted, deseasonalize, era, stated)
 
     @property
     def reader(self) -> Reader:
@@ -96,7 +101,7 @@ class Record:
             "direct_response": Output(difference("direct response", x), time),
             "residual": Output(difference("unforced part of the direct response", x), time),
             "warming": Output(self.era.above("record", x), time),
-        }
+        } | ({} if self.stated is None else STATED_OUTPUT)
 
 
 class Fitting(Protocol):

@@ -13,6 +13,7 @@ from xclimmem.core.time.axis import TimeAxis
 from xclimmem.forcing.reading import Forcing
 from xclimmem.prepare.anomalies import valid_mean
 from xclimmem.response.fitting import Fitting, Record
+from xclimmem.response.stated import STATED
 
 RECORD_ERROR = "warming_error"
 # Members are compared by means of so many years. What differs from step to step is noise.
@@ -34,7 +35,9 @@ def pooled(
     mean_record = Record.of(
         mean, record.axis.dim, record.period, False, fitting=fitting, era=record.era
     )
-    mean_record = replace(mean_record, states_level=record.states_level)
+    # Their mean has a stated level only if none of them took its level from its fit.
+    stated = members[STATED].fillna(1).min(dim) if STATED in members else None
+    mean_record = replace(mean_record, stated=stated)
     model = fitting(mean_record, forcing, components)
     # The members' sensitivities can be compared only under one kernel, that of their mean.
     if (held := fitting.holding(model)) is not fitting:

@@ -117,3 +117,13 @@ def test_a_late_record_is_unsure_of_its_warming_but_not_of_its_next_step(fit, mi
     both = np.hypot(ahead.spread, ahead.baseline_spread)
     np.testing.assert_allclose(ahead.expected_upper - ahead.expected, 1.645 * both, rtol=1e-3)
     np.testing.assert_allclose(ahead.realization.std("sample"), both, rtol=0.1)
+
+
+def test_a_lazy_padded_record_is_forecast_from_the_end_of_its_period():
+    years = np.arange(1850, 2025)
+    erf = xr.DataArray(3 * ((years - 1850) / 175) ** 4, {"time": years})
+    x = (0.5 * erf + np.random.default_rng(0).normal(0, 0.1, 175)).assign_attrs(units="K")
+    padded = x.where(x.time <= 2005)
+    lazy = padded.chunk().fism.fit(erf, period=(1850, 2005)).fism.forecast(erf)
+    assert lazy.time.values.tolist() == [*range(2006, 2016)]
+    xr.testing.assert_allclose(lazy.expected, padded.fism.fit(erf).fism.forecast(erf).expected)

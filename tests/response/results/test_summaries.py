@@ -28,13 +28,13 @@ def test_a_ramp_crosses_where_its_equation_says(ramps):
 
 def test_one_warm_year_counts_only_without_a_window():
     x = annual(np.where(np.arange(1950, 2101) == 2024, 1.6, 1.0), start=1950)
-    assert x.fism.crossing(1.5, window=1).year == 2024
-    assert x.fism.crossing(1.5).year.isnull()
+    assert x.fism.crossing(1.5, window=1, baseline=None).year == 2024
+    assert x.fism.crossing(1.5, baseline=None).year.isnull()
 
 
 def test_a_part_year_is_no_annual_mean():
     x = monthly(np.r_[np.zeros(120), 2.0, 2.0])
-    assert x.fism.crossing(0.1, window=1).year.isnull()
+    assert x.fism.crossing(0.1, window=1, baseline=None).year.isnull()
 
 
 def test_quantiles_equal_numpys_in_bounded_chunks(ramps):
@@ -201,12 +201,26 @@ def test_a_level_that_is_a_temperature_is_refused(data_dir):
     record = xm.read(data_dir / "published/meantemp_monthly_totals.txt")
     erf = xm.open_data("erf_ar6").sel(scenario="ssp245")
     ahead = record.fism.fit(erf).fism.forecast(erf, n_samples=50)
-    assert ahead.fism.exceedance([0, 11.15]).values.tolist() == [1, 0]
+    assert ahead.fism.exceedance([0, 6]).values.tolist() == [1, 0]
     with no_compute():
-        lazy = ahead.chunk().fism.exceedance(11.15)
-    for call in (lazy.compute, lambda: record.fism.crossing(11.15)):
-        with pytest.raises(ValueError, match="levels are warming"):
+        lazy = ahead.chunk().fism.exceedance([2, 11.15])
+    for call in (lazy.compute, lambda: record.fism.crossing([2, 11.15])):
+        with pytest.raises(ValueError, match=r"levels are warming.*11\.15"):
             call()
+
+
+def test_a_high_level_that_no_series_reaches_is_warming_unless_it_cannot_be(ramps):
+    low = ramps.realization.isel(sample=slice(10)).assign_attrs(units="K").to_dataset()
+    assert low.fism.exceedance([6, 12], period=(2081, 2100)).values.tolist() == [0, 0]
+    with pytest.raises(ValueError, match="288 K cannot be"):
+        low.fism.crossing([1.5, 288])
+
+
+def test_a_late_anomaly_that_states_no_baseline_is_refused():
+    x = annual(0.0101 * np.arange(150), start=1950)
+    with pytest.raises(ValueError, match="baseline=None"):
+        x.fism.crossing(1)
+    assert x.assign_attrs(baseline=[1850, 1900]).fism.crossing(1, window=1).year == 2050
 
 
 def test_a_high_level_that_some_series_reaches_is_warming(ramps):

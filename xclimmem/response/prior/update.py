@@ -40,7 +40,7 @@ from xclimmem.response.prior.terms import Basis
 from xclimmem.response.record.lines import Z95
 from xclimmem.response.results.continuation import last_known
 from xclimmem.response.smoothing import Smoothing, smoothing_width
-from xclimmem.response.stated import MOST_DEVIATIONS, observe_sum, rests_on_statement
+from xclimmem.response.stated import STATED, observe_sum, rests_on_statement
 
 T = TypeVar("T")
 
@@ -101,7 +101,6 @@ class Updating:
             prior.covariance.values,
             self.least_steps(axis),
             is_temperature(x),
-            record.states_level,
             tuple(outputs),
         )
         without_series = replace(
@@ -116,6 +115,7 @@ class Updating:
             update,
             x,
             given,
+            (record.stated,),
             axis=axis,
             outputs=outputs,
             deseasonalize=record.deseasonalize,
@@ -201,10 +201,11 @@ class _Update:
     local: np.ndarray
     least_steps: int
     in_kelvin: bool
-    states_level: bool
     names: tuple[str, ...]
 
-    def __call__(self, batch: Batch, given: _Inputs[np.ndarray]) -> dict[str, np.ndarray]:
+    def __call__(
+        self, batch: Batch, given: _Inputs[np.ndarray], statement: tuple[np.ndarray | None]
+    ) -> dict[str, np.ndarray]:
         means = annual_means(batch.values, self.setting.axis)
         short = (batch.n_valid < self.least_steps) | (np.isfinite(means).sum(axis=1) < _LEAST_MEANS)
         batch.reject(short, Flag.TOO_SHORT)
@@ -215,17 +216,15 @@ class _Update:
         batch.reject(constant, Flag.UNINFORMED)
         if not batch.usable.any():
             return dict.fromkeys(self.names, np.array(np.nan))
-        results = self._in_groups(batch, means, given)
+        results = self._in_groups(batch, means, given, *statement)
         unexplained = results.pop("log_bayes_factor") > _MAX_LOG_BAYES_FACTOR
         batch.reject(unexplained, Flag.UNEXPLAINED)
-        contradicted = results.pop("level_deviations") > MOST_DEVIATIONS
-        batch.reject(contradicted, Flag.NO_BASELINE)
         for values in results.values():
-            values[unexplained | contradicted] = np.nan
+            values[unexplained] = np.nan
         return results
 
     def _in_groups(
-        self, batch: Batch, means: np.ndarray, given: _Inputs[np.ndarray]
+        self, batch: Batch, means: np.ndarray, given: _Inputs[np.ndarray], stated: np.ndarray | None
     ) -> dict[str, np.ndarray]:
         width = smoothing_width(batch, means, self.setting.axis, in_kelvin=self.in_kelvin)
         batch.flag(flag_where(batch.usable & (width > 1), Flag.SMOOTHED))
@@ -236,7 +235,8 @@ class _Update:
             if batch.usable[first]:
                 own = _Inputs(*(array[first] for array in given))
                 smoothing = Smoothing(float(width[first]), int(last[first]))
-                found = self._fit(batch.values[rows], means[rows], own, smoothing)
+                states = None if stated is None else stated[rows] == 1
+                found = self._fit(batch.values[rows], means[rows], own, smoothing, states)
                 if len(groups.first) == 1:
                     return found
                 for name, values in found.items():
@@ -251,6 +251,7 @@ class _Update:
         means: np.ndarray,
         given: _Inputs[np.ndarray],
         smoothing: Smoothing,
+        stated: np.ndarray | None,
     ) -> dict[str, np.ndarray]:
         """Fit series that share their forcing, prior and smoothing. ``values`` is overwritten."""
         setting, shape = self.setting, np.array(self.setting.shape)
@@ -260,9 +261,10 @@ class _Update:
         if setting.from_control:
             read = np.pad(read, ((0, 0), (1, 0)))  # the control run's mean, which is zero
         mean, covariance, factor, weight, log_bayes_factor = updater(read)
-        deviations = np.zeros(len(values))
-        if self.states_level:
-            deviations = self._observe_level(values, means, design, mean, covariance, factor)
+        kept = np.zeros(len(values), bool)
+        if stated is not None:
+            kept = stated & rests_on_statement(values, setting.axis, setting.basis.era.baseline)
+            kept &= self._observe_level(values, means, design, mean, covariance, factor, kept)
         line, tcr = mean @ design.line, setting.basis.transient(shape)
         # The sensitivities and TCR are sums zᵀθ of the coefficients, with the variance zᵀVz.
         loadings = np.column_stack([design.line[:, :-1], tcr])
@@ -270,9 +272,11 @@ class _Update:
         error, tcr_spread = spreads[:, :-1], spreads[:, -1]
         # The populations' prior spreads of TCR differ by factors, so their mean is geometric.
         prior_spread = np.exp(weight @ np.log(np.sqrt(updater.prior.covariance @ tcr @ tcr)))
-        series = self._series(values, mean, design) if "warming" in self.names else {}
+        series = self._series(values, mean, design, kept) if "warming" in self.names else {}
+        level = {} if stated is None else {STATED: kept.astype(float)}
         return (
             series
+            | level
             | {
                 "coefficient": mean,
                 "covariance": covariance,
@@ -285,7 +289,6 @@ class _Update:
                 "sensitivity_upper": line[:, :-1] + Z95 * error,
                 "offset": line[:, -1],
                 "log_bayes_factor": log_bayes_factor,
-                "level_deviations": deviations,
             }
         )
 
@@ -297,6 +300,7 @@ class _Update:
         mean: np.ndarray,
         covariance: np.ndarray,
         factor: np.ndarray,
+        stated: np.ndarray,
     ) -> np.ndarray:
         """A stated level is one more observation: the record's mean, less that of the baseline."""
         setting, known = self.setting, np.isfinite(means)
@@ -305,13 +309,12 @@ class _Update:
         of_baseline = process.covariance(np.arange(N_BASELINE)).mean()
         noise = factor * (np.vecdot(weights @ design.noise, weights) + of_baseline)
         # A record with enough of the baseline has told the fit as much already.
-        is_news = ~baseline_mean(values, setting.axis, period)[1]
+        is_news = stated & ~baseline_mean(values, setting.axis, period)[1]
         observed = np.vecdot(weights, np.nan_to_num(means))
-        found = observe_sum(mean, covariance, weights @ design.means.T, observed, noise, is_news)
-        return found * rests_on_statement(values, setting.axis, period)
+        return observe_sum(mean, covariance, weights @ design.means.T, observed, noise, is_news)
 
     def _series(
-        self, values: np.ndarray, mean: np.ndarray, design: _Design
+        self, values: np.ndarray, mean: np.ndarray, design: _Design, kept: np.ndarray
     ) -> dict[str, np.ndarray]:
         basis, shape, *_, axis, grid, from_control = self.setting
         fitted = mean[:, design.active] @ design.forced
@@ -319,8 +322,7 @@ class _Update:
         level, has_baseline = baseline_mean(values, axis, basis.era.baseline)
         if not has_baseline.all():
             level = np.where(has_baseline, level, basis.era.level(values - fitted, axis))
-        if self.states_level:
-            level[rests_on_statement(values, axis, basis.era.baseline)] = 0
+        level[kept] = 0
         if not from_control:
             values -= level[:, None]
         response = basis.kind(np.tile(shape, (len(values), 1)), grid)

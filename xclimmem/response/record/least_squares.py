@@ -31,7 +31,7 @@ from xclimmem.response.record import lines
 from xclimmem.response.record.eemd_trends import TrendOnTrend
 from xclimmem.response.record.lines import OTHER_COMPONENT, Q_END, T95
 from xclimmem.response.smoothing import smoothing_width
-from xclimmem.response.stated import MOST_DEVIATIONS, rests_on_statement
+from xclimmem.response.stated import MOST_DEVIATIONS, STATED, rests_on_statement
 
 T = TypeVar("T")
 
@@ -80,7 +80,6 @@ class LeastSquares:
             self.least_steps(axis),
             np.array(rising),
             is_temperature(x),
-            record.states_level,
             self.at_rest,
             self.trends,
             record.era.is_from_control(x),
@@ -94,6 +93,7 @@ class LeastSquares:
                 tuple(shape.values()),
                 series_keys(x, self.seed, axis.dim),
             ),
+            (record.stated,),
             axis=axis,
             outputs={
                 "q": Output(shape["q"].attrs if "q" in shape else {}),
@@ -152,12 +152,13 @@ class _Calibration:
     least_steps: int
     rising: np.ndarray
     in_kelvin: bool
-    states_level: bool
     at_rest: bool
     trends: TrendOnTrend | None
     from_control: bool
 
-    def __call__(self, batch: Batch, inputs: _Inputs[np.ndarray]) -> dict[str, np.ndarray]:
+    def __call__(
+        self, batch: Batch, inputs: _Inputs[np.ndarray], statement: tuple[np.ndarray | None]
+    ) -> dict[str, np.ndarray]:
         forcing, given = inputs.forcing, self.kind(np.column_stack(inputs.shape), self.grid)
         if self.order.is_measured:  # DFA would measure the memory of a filter
             means = annual_means(batch.values, self.axis)
@@ -224,19 +225,17 @@ class _Calibration:
             "residual": residual,
             "warming": record,
         }
-        if self.states_level:
-            contradicted = self._restore_level(batch)
-            results = {name: _blanked(values, contradicted) for name, values in results.items()}
+        if (stated := statement[0]) is not None:
+            results[STATED] = self._restore_level(batch, stated == 1)
         return results | {"status": status}
 
-    def _restore_level(self, batch: Batch) -> np.ndarray:
-        """Give records their stated level back, and say which lie too far from the fit's."""
-        kept = rests_on_statement(batch.values, self.axis, Era.of(self.grid).baseline)
-        moved = np.where(kept, batch.mean - valid_mean(batch.values), 0)
-        batch.values += moved[:, None]
-        contradicted = abs(moved) > MOST_DEVIATIONS * batch.spread
-        batch.reject(contradicted, Flag.NO_BASELINE)
-        return contradicted
+    def _restore_level(self, batch: Batch, stated: np.ndarray) -> np.ndarray:
+        """Give records their stated level back if it is near the fit's, and say which those are."""
+        apart = batch.mean - valid_mean(batch.values)
+        kept = stated & rests_on_statement(batch.values, self.axis, Era.of(self.grid).baseline)
+        kept &= abs(apart) <= MOST_DEVIATIONS * batch.spread
+        batch.values += np.where(kept, apart, 0)[:, None]
+        return np.where(batch.usable, kept, np.nan)
 
     def _centre(self, batch: Batch, forcing: np.ndarray) -> np.ndarray:
         """Reject what cannot be fitted, centre the rest, and say which hold the baseline."""
@@ -265,7 +264,3 @@ class _Calibration:
         seen = np.where(known[groups.first, None], calm, np.nan)
         rise = np.fmax.reduce(seen, axis=2) - np.fmin.reduce(seen, axis=2)
         return rise.max(axis=1)[groups.group]
-
-
-def _blanked(values: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    return np.where(rows, np.nan, values.T).T if rows.any() else values

@@ -18,6 +18,7 @@ from xclimmem.forcing.extension import extend_forcing
 from xclimmem.forcing.steps import STEP, positions
 from xclimmem.prepare.alignment import without_padding
 from xclimmem.prepare.anomalies import baseline_mean
+from xclimmem.response.absolute import with_record_mean
 from xclimmem.response.era import Era
 from xclimmem.response.model import require_model, time_of, warming_output
 from xclimmem.response.pooling import RECORD_ERROR
@@ -129,6 +130,7 @@ def forecast(
         coords={**time.variables, _TERM: np.arange(n_terms)},
     )
     result = result.assign(baseline_spread=fitted.level.variable, status=fitted.status.variable)
+    result = with_record_mean(result, model)
     options = {"time_dimension": dim, "confidence": confidence, **scenario.era.settings}
     if n_samples:
         # Earlier steps have no bearing on the draws.

@@ -14,6 +14,7 @@ from xclimmem.core.metadata import change, describe, settings, worded_for
 from xclimmem.core.options import as_probability, option
 from xclimmem.core.time.axis import Period, as_period
 from xclimmem.forcing.reading import Forcing
+from xclimmem.response.absolute import with_record_mean
 from xclimmem.response.era import INSTRUMENTAL, Era
 from xclimmem.response.model import kind_of, papers, require_model, warming_output
 from xclimmem.response.posterior import Posterior
@@ -116,6 +117,7 @@ def project(
         result = scenario.apply(
             partial(_series, z=z), record, outputs=outputs, coords=scenario.time
         )
+    result = with_record_mean(result, model)
     options = {name: model.attrs[name] for name in ("preset", "kernel", "step", "fitting")}
     options |= scenario.era.settings
     options |= {

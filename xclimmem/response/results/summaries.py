@@ -24,7 +24,8 @@ from xclimmem.core.units import (
 )
 from xclimmem.prepare.anomalies import PREINDUSTRIAL, Baseline, covers
 from xclimmem.prepare.baselines import baseline_of, on_baseline
-from xclimmem.response.era import Era
+from xclimmem.response.absolute import RECORD_MEAN, record_mean
+from xclimmem.response.era import CONTROL, Era
 from xclimmem.response.results.crossings import crossings, over_samples, running_means, to_warming
 from xclimmem.response.results.levels import check_of_levels
 
@@ -54,7 +55,8 @@ def crossing(
     window
         The running mean's length in years. The IPCC uses 20.
     baseline
-        A series on another baseline is moved to this one, or refused. None takes it as it is.
+        A series on another baseline is moved to this one. One that neither covers nor states
+        it is refused. None takes a series as it is.
         ``"auto"`` is 1850–1900, or the baseline of a fit that starts elsewhere.
     confidence
         The share of the samples within each range.
@@ -102,7 +104,7 @@ def crossing(
         coords={"level": level},
         tolerate=Flag.CONSTANT,
     )
-    if (check := check_of_levels(level, result.peak, x, baseline, to_subtract)) is not None:
+    if (check := _checked(level, result.peak, x, projection, baseline)) is not None:
         result["year"] = result.year.copy(data=result.year.data + check.data)
     if sampled:
         ends = {
@@ -153,11 +155,12 @@ def exceedance(
     --------
     >>> values = [[1.4, 1.55], [1.4, 1.45]]
     >>> samples = xr.DataArray(values, {"time": [2030, 2031]}, ("sample", "time"))
+    >>> samples.attrs["baseline"] = [1850, 1900]
     >>> samples.fism.exceedance(1.5).item(), samples.fism.exceedance(1.5, window=2).item()
     (0.5, 0.0)
     """
     baseline = _chosen(baseline, projection)
-    x, to_subtract = making_room(_samples(projection), "level"), None
+    x = making_room(_samples(projection), "level")
     if period is None and _time_of(projection) not in x.dims and baseline in (None, baseline_of(x)):
         highest, period = x, projection.attrs.get("period")
     else:
@@ -172,7 +175,7 @@ def exceedance(
             tolerate=Flag.CONSTANT,
         ).highest
     level = _level(levels, x, baseline)
-    if (check := check_of_levels(level, highest, x, baseline, to_subtract)) is not None:
+    if (check := _checked(level, highest, x, projection, baseline)) is not None:
         highest = highest + check
     above = (highest > xr.DataArray(level, {"level": level})).where(highest.notnull())
     chance = above.mean(SAMPLE, skipna=False).rename("probability").drop_attrs(deep=False)
@@ -275,7 +278,32 @@ def _with_baseline(
         return x, axis, None
     if baseline_of(x) != baseline and covers(axis, baseline):
         return x, axis, baseline
+    if baseline_of(x) is None and str(x.attrs.get("baseline")) != CONTROL:
+        raise ValueError(
+            f"the series runs from {axis.span[0]} to {axis.span[1]} and does not cover the "
+            f"baseline {baseline[0]}–{baseline[1]}, so its warming since then is unknown.\n"
+            f'If it is that warming already, pass baseline=None, or set attrs["baseline"] = '
+            f"{list(baseline)}. Otherwise use its fit, x.fism.fit(forcing), or name years that it "
+            "covers, as in baseline=(first, last)."
+        )
     return on_baseline(x, baseline, name="the series", dim=axis.dim), axis, None
+
+
+def _checked(
+    level: xr.Variable,
+    highest: xr.DataArray,
+    x: xr.DataArray,
+    projection: Projection,
+    baseline: Period | None,
+) -> xr.DataArray | None:
+    """`check_of_levels`, against the mean that a result remembers or that a plain series has."""
+    if baseline is None:
+        return None
+    if isinstance(projection, xr.Dataset):
+        return check_of_levels(level, highest, x, projection.get(RECORD_MEAN))
+    dim = _time_of(projection)
+    mean = record_mean(x, TimeAxis.of(x, dim)) if dim in x.dims else None
+    return check_of_levels(level, highest, x, mean)
 
 
 def _level(levels: Levels, like: xr.DataArray, baseline: Period | None) -> xr.Variable:
