@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable
 from typing import TypeVar, cast
 
 import numpy as np
+import pandas as pd
 import xarray as xr
 
 from xclimmem.core import names
@@ -20,6 +21,13 @@ Argument = TypeVar("Argument")
 # Variables that describe another one, by their names' last word.
 _ANCILLARY = re.compile(r"(^|_)(flags?|qc|quality|status|mask|count|nobs|bnds|bounds?)$", re.I)
 
+# The months that a value covers, by the frequency of an index whose stamps are a year apart.
+_MONTHS_COVERED = {
+    pd.offsets.YearBegin: 12,
+    pd.offsets.QuarterBegin: 3,
+    pd.offsets.MonthBegin: 1,
+}
+
 _LIMIT = re.compile(r"lower|upper|uncertainty|error|_p\d\d$|%", re.I)
 
 
@@ -28,6 +36,7 @@ def series_of(
 ) -> xr.DataArray:
     """The DataArray that a container stands for, dated by its time bounds where it has them."""
     x = variable_of(obj, variable, dim)
+    x = _dated_by_frequency(x, _found(x, dim))
     _check_lost_bounds(x, _found(x, dim))
     return x
 
@@ -58,6 +67,7 @@ def dated(obj: Argument) -> Argument:
     timed = cast(xr.Dataset, obj)
     if isinstance(obj, xr.Dataset) and dim in obj.coords and (used := names.bounds_name(obj, dim)):
         timed = _dated_by_bounds(obj, obj, dim).drop_vars(used)
+    timed = _dated_by_frequency(timed, dim)
     _check_lost_bounds(timed, dim)
     return cast(Argument, timed)
 
@@ -136,12 +146,31 @@ def _dated_by_bounds(x: Labelled, ds: xr.Dataset, dim: str) -> Labelled:
     edges = read_coordinate(bounds)
     if edges.dtype.kind != x[dim].dtype.kind or xr.DataArray(edges).isnull().any():
         return x
-    centres = edges[:, 0] + (edges[:, -1] - edges[:, 0]) / 2
-    attrs = {"long_name": "centre of the averaging interval"}
-    centred = x.assign_coords({centre_name(dim): (dim, centres, attrs)})
+    centred = _with_centres(x, dim, edges[:, 0], edges[:, -1])
     by_bounds = TimeAxis.of(centred, dim)
     same = np.array_equal(by_bounds.decimal[by_bounds.slots], axis.decimal[axis.slots])
-    return x if same else centred
+    return x if same and axis.dated else centred
+
+
+def _dated_by_frequency(x: Labelled, dim: str) -> Labelled:
+    """Attach the intervals' centres, if the stamps leave the year open and their index tells it.
+
+    pandas keeps the frequency that made an index. That of cftime dates is inferred from the stamps,
+    so it tells nothing.
+    """
+    index = x.indexes.get(dim)
+    if not isinstance(index, pd.DatetimeIndex) or type(index.freq) not in _MONTHS_COVERED:
+        return x
+    months = _MONTHS_COVERED[type(index.freq)]
+    if months * index.freq.n != 12 or (axis := _on_boundary(x, dim)) is None or axis.dated:
+        return x
+    starts = index.values.astype("M8[s]")
+    return _with_centres(x, dim, starts, (starts.astype("M8[M]") + months).astype("M8[s]"))
+
+
+def _with_centres(x: Labelled, dim: str, starts: np.ndarray, ends: np.ndarray) -> Labelled:
+    attrs = {"long_name": "centre of the averaging interval"}
+    return x.assign_coords({centre_name(dim): (dim, starts + (ends - starts) / 2, attrs)})
 
 
 def _on_boundary(x: xr.DataArray | xr.Dataset, dim: str) -> TimeAxis | None:
@@ -152,7 +181,7 @@ def _on_boundary(x: xr.DataArray | xr.Dataset, dim: str) -> TimeAxis | None:
         axis = TimeAxis.of(x, dim)
     except ValueError:  # the call itself says what is wrong, unless it takes uneven time
         return None
-    return axis if calendars.on_boundary(x[dim].values, axis.step, dim) else None
+    return axis if not axis.dated or calendars.on_boundary(x[dim].values, axis.step, dim) else None
 
 
 def _check_lost_bounds(x: xr.DataArray | xr.Dataset, dim: str) -> None:
@@ -170,7 +199,7 @@ def _check_lost_bounds(x: xr.DataArray | xr.Dataset, dim: str) -> None:
         or "time: point" in x.attrs.get("cell_methods", "")
     ):
         return
-    if (axis := _on_boundary(x, dim)) is None:
+    if (axis := _on_boundary(x, dim)) is None or not axis.dated:
         return
     if time.dtype.kind in "iuf" and (axis.step.months >= 12 or (time.values % 1).all()):
         return

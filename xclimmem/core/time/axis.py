@@ -1,7 +1,7 @@
 """A time coordinate, understood once: a regular grid of steps, and each stamp's slot on it."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache, partial
 from numbers import Real
 from typing import Self, TypeVar, cast
@@ -26,7 +26,7 @@ _MOST_EMPTY_STEPS = 10**6
 
 
 def centre_name(dim: str) -> str:
-    """The coordinate that dates each value, where time bounds overrule the stamps."""
+    """The coordinate that dates each value, where the stamps alone would not."""
     return f"{dim}_centre"
 
 
@@ -67,6 +67,8 @@ class TimeAxis:
         The count of the first step, and the number of steps.
     slots
         For each stamp of the input, its position on the grid.
+    dated
+        False if the stamps leave each step's year open. They are then counted in their own years.
     """
 
     dim: str
@@ -75,6 +77,7 @@ class TimeAxis:
     first: int
     size: int
     slots: np.ndarray
+    dated: bool = field(default=True, kw_only=True)
 
     @classmethod
     def of(cls, x: xr.DataArray | xr.Dataset, dim: str = "time") -> Self:
@@ -102,7 +105,8 @@ class TimeAxis:
             raise ValueError(f"{dim!r} is empty. Check the period that you selected.")
         stamps = calendars.stamps_of(time, dim)
         key = _Stamps(stamps.dtype.str, stamps.tobytes(), stamps.copy())
-        return cls(dim, *_grid(key, dim, centre_name(dim) in coords))
+        grid, in_doubt = _grid(key, dim)
+        return cls(dim, *grid, dated=centre_name(dim) in coords or not in_doubt)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, TimeAxis) and self._key == other._key
@@ -114,7 +118,7 @@ class TimeAxis:
     def _key(self) -> tuple[object, ...]:
         # Axes are equal by value: each Dask task unpickles its own, and all should share caches.
         counts = self.first, self.size, self.slots.tobytes()
-        return self.dim, self.step, self.step.offset, self.calendar, *counts
+        return self.dim, self.step, self.step.offset, self.calendar, self.dated, *counts
 
     def __getstate__(self) -> dict[str, object]:
         # Cached arrays would swell Dask's tasks and change their names between calls.
@@ -208,8 +212,21 @@ class TimeAxis:
             start = (np.asarray(year) - 1e-9) * self.per_year
         return np.ceil(start - 0.5 - self.step.offset).astype(np.int64)
 
+    def require_dated(self) -> None:
+        """Refuse stamps that leave the year open, for a call whose result depends on it."""
+        if self.dated:
+            return
+        dim, year = self.dim, f"x[{self.dim!r}].dt.year.values"
+        raise ValueError(
+            f"the stamps of {dim!r} do not tell which year each value belongs to: a month or an "
+            "autumn lies in the year of its stamp, a winter or a water year mostly in the next.\n"
+            f"Give the years: x.assign_coords({dim}={year}) for the former, and "
+            f"x.assign_coords({dim}={year} + 1) for the latter. Or use a Dataset with time bounds."
+        )
+
     def window(self, period: Period) -> slice:
         """The part of the grid within an inclusive pair of years. It may be empty."""
+        self.require_dated()
         edges = self.year_start(np.array([period[0], period[1] + 1])) - self.first
         return slice(*map(int, edges.clip(0, self.size)))
 
@@ -255,6 +272,9 @@ class TimeAxis:
         A step that comes twice with different values is an error, or on Dask a gap.
         """
         theirs = TimeAxis.of(other, self.dim)
+        if self.dated != theirs.dated:
+            self.require_dated()
+            theirs.require_dated()
         lag = theirs.step.offset - self.step.offset
         if theirs.step == self.step and abs(lag - round(lag)) > 0.25:
             raise ValueError(
@@ -310,14 +330,14 @@ class _Stamps:
 
 
 @lru_cache(16)
-def _grid(stamps: _Stamps, dim: str, centred: bool) -> tuple[Step, str, int, int, np.ndarray]:
-    """Read stamps once, however many functions of one call ask."""
+def _grid(stamps: _Stamps, dim: str) -> tuple[tuple[Step, str, int, int, np.ndarray], bool]:
+    """Read stamps once, however many functions of one call ask. Also say if the year is open."""
     values = stamps.values
     if pd.isna(values).any() or (values.dtype.kind == "f" and np.isinf(values).any()):
         raise ValueError(
             f"{dim!r} has missing stamps.\nDrop them: x.isel({dim}=x[{dim!r}].notnull())."
         )
-    step, calendar, counts = calendars.count_steps(values, dim, centred)
+    step, calendar, counts = calendars.count_steps(values, dim)
     first, size = int(counts.min()), int(np.ptp(counts)) + 1
     if size > max(_MOST_EMPTY_STEPS, 100 * len(counts)):
         raise ValueError(
@@ -327,13 +347,18 @@ def _grid(stamps: _Stamps, dim: str, centred: bool) -> tuple[Step, str, int, int
         )
     slots = counts - first
     slots.flags.writeable = False
-    return step, calendar, first, size, slots
+    return (step, calendar, first, size, slots), calendars.may_open_winters(values, step, dim)
 
 
-def select_years(x: xr.DataArray, period: Period, dim: str = "time") -> xr.DataArray:
-    """The steps of ``x`` within an inclusive pair of years, whatever its stamps."""
+def select_years(
+    x: xr.DataArray, period: Period, dim: str = "time", *, from_spans: bool = False
+) -> xr.DataArray:
+    """The steps of ``x`` within an inclusive pair of years, whatever its stamps.
+
+    A period ``from_spans`` is counted as the axes are, so their years need not be known.
+    """
     axis = TimeAxis.of(x, dim)
-    window = axis.window(period)
+    window = (replace(axis, dated=True) if from_spans else axis).window(period)
     inside = np.flatnonzero((axis.slots >= window.start) & (axis.slots < window.stop))
     if len(inside) and inside[-1] - inside[0] + 1 == len(inside):
         return x.isel({dim: slice(inside[0], inside[-1] + 1)})  # a view, and no new Dask chunks

@@ -12,7 +12,7 @@ from xclimmem.core.time.steps import ANNUAL, DAILY, YEAR, Step
 _FIXED_YEARS = {"noleap": 365, "all_leap": 366, "360_day": 360}
 GREGORIAN = "proleptic_gregorian"
 _JULIAN_DAY_OF_YEAR_0 = 1_721_060
-_OCTOBER = 9
+_AUGUST = 7
 
 # The short units of elapsed time, in seconds.
 _SECONDS = {"s|secs?|seconds?": 1, "min|minutes?": 60, "h|hrs?|hours?": 3600, "d|days?": 86400}
@@ -80,33 +80,28 @@ def in_years(time: xr.DataArray) -> np.ndarray:
     return _moments(stamps_of(time, str(time.name)), str(time.name))[1].years
 
 
-def count_steps(
-    stamps: np.ndarray, dim: str, centred: bool = False
-) -> tuple[Step, str, np.ndarray]:
-    """Find the step and the calendar, and number each stamp's step.
-
-    ``centred`` says that the stamps are known to be the middles of their steps.
-    """
+def count_steps(stamps: np.ndarray, dim: str) -> tuple[Step, str, np.ndarray]:
+    """Find the step and the calendar, and number each stamp's step."""
     calendar, moments = _moments(stamps, dim)
     step = find_step(moments, dim)
     if step == DAILY and moments.days is None:
         calendar, counts = _count_days(moments.years)
     else:
         counts = count(moments, step)
-    if not centred and _open_winters(moments, step, calendar):
-        counts = counts + 1
     return step, calendar, counts.astype(np.int64)
 
 
-def _open_winters(moments: Moments, step: Step, calendar: str) -> bool:
-    """Whether annual stamps open winters or water years, whose middles lie in the next year.
+def may_open_winters(stamps: np.ndarray, step: Step, dim: str) -> bool:
+    """Whether annual stamps could open steps whose middles lie in the next year.
 
-    That is how ``resample`` labels them: with the start of October, November or December.
+    ``resample`` labels winters and water years with the start of a month from August on. But that
+    month alone, picked from monthly means, has the same stamps.
     """
-    if step != ANNUAL or moments.months is None:
+    if step != ANNUAL or stamps.dtype.kind in "iuf":
         return False
-    at_start = moments.days == month_start(moments.months, calendar)
-    return bool((at_start & (moments.months % 12 >= _OCTOBER)).all())
+    calendar, moments = _moments(stamps, dim)
+    months = np.asarray(moments.months)
+    return bool(((moments.days == month_start(months, calendar)) & (months % 12 >= _AUGUST)).all())
 
 
 def on_boundary(stamps: np.ndarray, step: Step, dim: str) -> bool:
@@ -118,9 +113,7 @@ def on_boundary(stamps: np.ndarray, step: Step, dim: str) -> bool:
     if step.days:
         return bool((abs(days / step.days - np.rint(days / step.days)) < 1e-6).any())
     first_day = np.floor(days) == month_start(months, calendar)
-    return bool((first_day & (months % step.months == 0)).any()) or _open_winters(
-        moments, step, calendar
-    )
+    return bool((first_day & (months % step.months == 0)).any())
 
 
 def shift(stamps: np.ndarray, steps: np.ndarray, step: Step) -> np.ndarray:

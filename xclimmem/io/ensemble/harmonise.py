@@ -106,6 +106,9 @@ def one_axis(pieces: list[Piece]) -> tuple[TimeAxis, list[np.ndarray], np.ndarra
     slots = [axis.slots + axis.first - first for axis in axes]
     kinds = {times.dtype.kind for times in stamps}
     own = _own_stamps(whole, stamps, slots) if shared and len(kinds) == 1 else None
+    if own is None:
+        for axis in axes:
+            axis.require_dated()
     return whole, slots, centres(whole, kinds <= set("iuf")) if own is None else own
 
 

@@ -272,6 +272,7 @@ def _with_baseline(
 ) -> tuple[xr.DataArray, TimeAxis, Period | None]:
     """The series, its axis, and the years whose mean it has yet to lose."""
     axis, x = TimeAxis.of(x, _time_of(projection)), without_fahrenheit(x)
+    axis.require_dated()
     if axis.per_year < 1:
         raise ValueError(f"means of whole years need steps of a year or less, not {axis.step}.")
     if baseline is None:

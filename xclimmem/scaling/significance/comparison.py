@@ -169,14 +169,15 @@ def _periods(
     advice = f"To compare whatever the dates, pass {option('segments', True)}."
     years = common_years(dated, period, dim, "Choose another period." if segments else advice)
     if not segments:
-        x = select_years(x, years, dim)
+        x = select_years(x, years, dim, from_spans=period is None)
         axis = TimeAxis.of(x, dim)
         return x, axis, grid_of(axis)
     if SEGMENT in x.dims:
         raise ValueError(f"the input already has a {SEGMENT!r} dimension.\nRename it.")
-    axis, theirs = TimeAxis.of(x, dim), TimeAxis.of(select_years(reference, years, dim), dim)
+    used = select_years(reference, years, dim, from_spans=period is None)
+    axis, theirs = TimeAxis.of(x, dim), TimeAxis.of(used, dim)
     # This refuses another step, but not steps that start elsewhere.
-    replace(axis, step=replace(axis.step, offset=theirs.step.offset)).align(
+    replace(axis, step=replace(axis.step, offset=theirs.step.offset), dated=theirs.dated).align(
         reference, "the reference"
     )
     if axis.size < theirs.size:

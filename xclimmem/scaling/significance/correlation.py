@@ -95,7 +95,7 @@ def correlate(
     confidence = as_probability(confidence, "confidence", 0.95)
     y = series_of(along(y, dim), None, dim)
     years = common_years({"the data": x, "y": y}, period, dim, "Use records that overlap.")
-    x = select_years(x, years, dim)
+    x = select_years(x, years, dim, from_spans=period is None)
     axis = TimeAxis.of(x, dim)
     aligned = on_grid(y, "y", x, axis)
     # The test takes each series' own spectrum, so it holds for a smoothed one too.
