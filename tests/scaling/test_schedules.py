@@ -30,6 +30,19 @@ def test_every_series_has_an_unbiased_exponent(schedule, method, alpha):
     assert ((result.alpha_lower < alpha) & (alpha < result.alpha_upper)).mean() > 0.88
 
 
+@pytest.mark.parametrize("method", ["dfa", "haar"])
+def test_white_summers_are_white_on_average(method):
+    assert abs(getattr(summers(0.5, 600).memory, method)().alpha.mean() - 0.5) < 0.025
+
+
+@pytest.mark.parametrize("method", ["dfa", "haar", "whittle"])
+@pytest.mark.parametrize(("months", "years"), [([1, 7], 50), ([7, 8], 50), ([7], 150)])
+def test_no_series_on_a_sparse_schedule_has_an_exponent(months, years, method):
+    x = runs(arfima(0.5, (20, 12 * years)))
+    result = getattr(x.where(x.time.dt.month.isin(months)).memory, method)()
+    assert result.alpha.isnull().all() and (result.status & Flag.LONG_GAP).all()
+
+
 @pytest.mark.parametrize("method", ["dfa", "haar", "crossover", "mfdfa", "trend_test"])
 def test_absent_steps_and_nan_give_the_same(method):
     x = summers(0.7, 6)

@@ -37,7 +37,7 @@ def test_a_long_gap_is_corrected_alike_on_few_scales_and_on_many():
     np.testing.assert_allclose(x.memory.dfa(scales=[10, 135]).fluctuation, many, rtol=0.01)
 
 
-@pytest.mark.parametrize(("every", "refused"), [(2, 0), (7, 1)])
+@pytest.mark.parametrize(("every", "refused"), [(2, 0), (6, 1), (7, 1)])
 def test_a_result_that_would_be_mostly_correction_is_refused(every, refused):
     x = runs(arfima(0.6, (20, 600))).where(STEPS % every == 0)
     assert share(x.memory.dfa(deseasonalize=False), Flag.LONG_GAP) == refused

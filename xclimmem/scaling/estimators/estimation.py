@@ -15,6 +15,7 @@ from xclimmem.numerics.scaling.slopes import local_slopes
 from xclimmem.numerics.spans import Spans
 from xclimmem.scaling.calibration.sampling import SamplingDistribution, Setting, sampling
 from xclimmem.scaling.estimators.gap_correction import (
+    LEAST_SCHEDULE,
     fluctuation_on_schedule,
     fluctuation_with_gaps,
 )
@@ -160,7 +161,7 @@ class Estimator:
         flags = np.zeros(len(batch.values), np.int32)
         flags[batch.usable], groups = Flag.TOO_SHORT, []
         for rows, setting, share in self._settings(batch):
-            if share * setting.scales[0] < self.method.least_scale:
+            if share < LEAST_SCHEDULE or share * setting.scales[0] < self.method.least_scale:
                 flags[rows] = Flag.LONG_GAP
                 continue
             spans = Spans.of(batch.values, batch.start, batch.stop).take(rows)

@@ -38,6 +38,8 @@ _MOST_CORRECTION = 2.0
 _MOST_GAIN = 5.0
 # Sampled on a schedule, any lower α looks like that of white noise.
 _WHITE = 2
+# On less of the steps than this, weak memory looks white too, and α would come out too low.
+LEAST_SCHEDULE = 0.2
 
 
 def fluctuation_with_gaps(spans: Spans, setting: Setting) -> tuple[np.ndarray, ...]:
@@ -107,7 +109,8 @@ def fluctuation_on_schedule(
         gains = np.diff(means) / np.maximum(np.diff(seen), np.diff(means) / _MOST_GAIN)
         low = np.count_nonzero(seen[1:-1] <= uncorrected)
         share = (uncorrected - seen[low]) * gains[low] / (means[low + 1] - means[low])
-        result[row] /= np.exp(logs[low] + share * (logs[low + 1] - logs[low]))
+        # An estimate below white noise's is chance, which the steep gain there would magnify.
+        result[row] /= np.exp(logs[low] + max(share, 0) * (logs[low + 1] - logs[low]))
         # The gain grows towards white noise, so it is taken at the interval's lower end. And an
         # estimate below white noise's is as noisy as that.
         alpha = means[low] + share * (means[low + 1] - means[low])
