@@ -315,3 +315,51 @@ def test_what_was_read_through_obstore_is_written_over_its_source_once(place, ro
     with pytest.raises(ValueError, match="has been replaced"):
         to_zarr(more, place.address, overwrite=True, storage_options=place.options)
     assert place.read() == [2, 2, 2]
+
+
+@pytest.mark.parametrize("key", ["years/1850", "backup/2024.01.05", "gone/c/0", "gone/.zattrs"])
+def test_keys_with_the_names_of_chunks_are_never_replaced(bucket, key):
+    bucket.write(1)
+    S3FileSystem(**bucket.options).pipe_file(f"{bucket.address}/{key}", b"years of work")
+    before = bucket.files()
+    with pytest.raises(FileExistsError, match=f"other than a Zarr store, such as '{key}'"):
+        bucket.write(2)
+    assert bucket.files() == before
+
+
+@pytest.mark.parametrize("replacing", [False, True])
+@pytest.mark.parametrize("key", ["paper.pdf", "other.zarr/zarr.json", "x/notes.txt"])
+def test_what_was_added_after_a_write_broke_off_is_kept(bucket, faults, replacing, key):
+    def outage(method, key):
+        if method.startswith("copy") and key.endswith("x/zarr.json"):
+            raise EndpointConnectionError(endpoint_url="loopback")
+
+    if replacing:
+        bucket.write(1)
+    faults.append(outage)
+    with pytest.raises(EndpointConnectionError):
+        bucket.write(2)
+    faults.clear()
+    fs = S3FileSystem(**bucket.options)
+    fs.pipe_file(f"{bucket.address}/{key}", b"years of work")
+    before = bucket.files()
+    with pytest.raises(FileExistsError, match=f"such as '{key}'"):
+        bucket.write(3, overwrite=replacing)
+    assert bucket.files() == before
+    fs.rm_file(f"{bucket.address}/{key}")
+    bucket.write(3, overwrite=replacing)
+    assert bucket.read() == [3, 3, 3]
+    assert bucket.is_tidy()
+
+
+def test_an_old_key_is_remembered_until_it_is_gone_or_in_use_again(bucket, faults):
+    bucket.write(1)
+    faults.append(refusing_deletes("x.zarr/x/c/0"))
+    for _ in range(2):
+        with pytest.raises(PermissionError, match="could not delete"):
+            other = xr.Dataset({"y": ("cell", [2])})
+            to_zarr(other, bucket.address, overwrite=True, storage_options=bucket.options)
+    faults.clear()
+    bucket.write(3)
+    assert bucket.read() == [3, 3, 3]
+    assert bucket.is_tidy()

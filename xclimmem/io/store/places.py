@@ -5,7 +5,6 @@ pattern, and its bulk delete does not report the keys that S3 has refused.
 """
 
 import os
-import re
 import shutil
 import stat
 from abc import ABC, abstractmethod
@@ -25,8 +24,6 @@ _WORK, _OLD, _READY = ".unfinished", ".old", ".ready"
 _ROOT = (".zgroup", ".zmetadata", "zarr.json")
 # The documents without which no reader opens a group or an array.
 _OPENING = (*_ROOT, ".zarray")
-# What a failed delete leaves of an array: chunks and attributes, in either format.
-_REMAINS = re.compile(r".+/(c(/\d+)*|\d+(\.\d+)*|\.zattrs)")
 _REQUESTS = 32
 
 
@@ -115,26 +112,23 @@ class Place(ABC):
     def holds_store(self) -> bool:
         """Whether a store is in the way. Raises if something else is."""
         names = self._names(self.path) - {_WORK}
-        if names & set(_ROOT):
-            if all(map(self._is_zarr, names - {*_ROOT, ".zattrs", ".DS_Store"})):
-                return True
-        elif any(name.endswith(_READY) for name in self.in_work()):
-            return False  # a draft is being put in place, or is there to be completed
-        elif not self.fs.isfile(self.path) and not any(map(self._keys_of, names)):
-            return False
-        raise FileExistsError(
-            f"{self.address} holds something other than a Zarr store, so it is never replaced. "
-            "Write to another place, or remove it yourself."
-        )
+        if opens := bool(names & set(_ROOT)):
+            names = {n for n in names - {*_ROOT, ".zattrs", ".DS_Store"} if not self._is_zarr(n)}
+        foreign = self._foreign(names)
+        if foreign or (not opens and self.fs.isfile(self.path)):
+            example = f", such as {min(foreign)!r}" if foreign else ""
+            raise FileExistsError(
+                f"{self.address} holds something other than a Zarr store{example}, so it is never "
+                "replaced. Write to another place, or move that away."
+            )
+        return opens
 
     def _is_zarr(self, name: str) -> bool:
-        if any(self.fs.exists(f"{self.path}/{name}/{document}") for document in _OPENING):
-            return True
-        return all(map(_REMAINS.fullmatch, self._keys_of(name)))
+        return any(self.fs.exists(f"{self.path}/{name}/{document}") for document in _OPENING)
 
-    def _keys_of(self, name: str) -> set[str]:
-        """On a disk, where nothing is left by halves, a name counts whatever it holds."""
-        return {name}
+    def _foreign(self, names: set[str]) -> set[str]:
+        """What no writer has left under these names. On a disk, nothing is left by halves."""
+        return names
 
     def _names(self, path: str) -> set[str]:
         try:
@@ -201,7 +195,11 @@ def _share_like(draft: Path, old: Path) -> None:
 
 @dataclass
 class Bucket(Place):
-    """Object stores cannot rename: the draft lies under the store, and the server copies it."""
+    """Object stores cannot rename: the draft lies under the store, and the server copies it.
+
+    Meanwhile a marker lies beside the draft. It says whether this is a first write, and lists the
+    old store's keys that the draft lacks. Those and the draft's are all that a later call clears.
+    """
 
     options: dict[str, Any]
 
@@ -209,8 +207,9 @@ class Bucket(Place):
         for writer in filter(self._is_needed, self._writers()):
             draft = f"{self.work}/{writer}"
             # A first write has cost nothing, and is undone so that it can simply be run again.
-            first = self.fs.cat_file(draft + _READY) == b"first"
-            self._replace(draft, set() if first else keys_under(self.fs, draft), lambda: None)
+            first, _ = self._marker(writer)
+            new = set() if first else keys_under(self.fs, draft)
+            self._replace(draft, self._keys() & self._listed(writer), new, lambda: None)
             delete(self.fs, draft + _READY)
         with suppress(OSError):  # a draft that cannot be deleted is in nobody's way
             super().recover()
@@ -221,21 +220,31 @@ class Bucket(Place):
 
     def commit(self, writer: str, check_claim: Callable[[], None]) -> None:
         draft = f"{self.work}/{writer}"
-        self.fs.pipe_file(draft + _READY, b"replacing" if self._opens(self.path) else b"first")
-        self._replace(draft, keys_under(self.fs, draft), check_claim)
+        old, new = self._keys(), keys_under(self.fs, draft)
+        if first := not self._opens(self.path):
+            old &= set().union(*map(self._listed, self._writers()))
+        marker = "\0".join(["first" if first else "replacing", *(old - new)])
+        self.fs.pipe_file(draft + _READY, marker.encode())
+        for other in self._writers() - {writer}:  # this marker lists what they have left
+            with suppress(OSError):
+                delete(self.fs, f"{self.work}/{other}{_READY}")
+        self._replace(draft, old, new, check_claim)
 
     def discard(self, writer: str) -> None:
         if not self._is_needed(writer):
-            delete(self.fs, (draft := f"{self.work}/{writer}") + _READY)
+            draft, (_, old) = f"{self.work}/{writer}", self._marker(writer)
+            if not old or old.isdisjoint(self._keys()):
+                delete(self.fs, draft + _READY)
             keys = keys_under(self.fs, draft)
             self._delete(draft, keys & set(_ROOT))
             self._delete(draft, keys - set(_ROOT))
 
-    def _replace(self, draft: str, new: set[str], check_claim: Callable[[], None]) -> None:
+    def _replace(
+        self, draft: str, old: set[str], new: set[str], check_claim: Callable[[], None]
+    ) -> None:
         def copy(key: str) -> None:
             self.fs.cp_file(f"{draft}/{key}", f"{self.path}/{key}")
 
-        old = {k for k in keys_under(self.fs, self.path) if not k.startswith(f"{_WORK}/")}
         opening = {key for key in old if key.rpartition("/")[2] in _OPENING}
         for keys in reversed(in_stages(opening)):
             check_claim()
@@ -246,9 +255,29 @@ class Bucket(Place):
         check_claim()
         self._delete(self.path, old - opening - new)  # last, as no reader sees these
 
-    def _keys_of(self, name: str) -> set[str]:
-        keys = keys_under(self.fs, path := f"{self.path}/{name}")
-        return {name if key == path else f"{name}/{key}" for key in keys}
+    def _keys(self) -> set[str]:
+        return {key for key in keys_under(self.fs, self.path) if not key.startswith(f"{_WORK}/")}
+
+    def _foreign(self, names: set[str]) -> set[str]:
+        if not names:
+            return names
+        keys = {key for key in self._keys() if key.partition("/")[0] in names}
+        return keys.difference(*map(self._listed, self._writers()))
+
+    def _marker(self, writer: str) -> tuple[bool, set[str]]:
+        """Whether this was a first write, and the old keys that it had to delete."""
+        try:
+            kind, *old = self.fs.cat_file(f"{self.work}/{writer}{_READY}").decode().split("\0")
+        except FileNotFoundError:
+            return False, set()
+        return kind == "first", set(old)
+
+    def _listed(self, writer: str) -> set[str]:
+        """The keys that a writer may have left in the store's place."""
+        _, old = self._marker(writer)
+        if self._is_needed(writer):
+            return old | keys_under(self.fs, f"{self.work}/{writer}")
+        return old
 
     def _opens(self, path: str) -> bool:
         return bool(self._names(path) & set(_ROOT))
