@@ -300,3 +300,17 @@ def test_an_empty_or_damaged_file_is_called_so(tmp_path, name, content, cause):
 def test_a_folder_that_is_no_store_points_to_ensemble(tmp_path):
     with pytest.raises(FileNotFoundError, match=r"(?s)no Zarr store.*xm\.ensemble"):
         read(tmp_path)
+
+
+@pytest.mark.parametrize("names", [["tas"], ["tas", "pr"]])
+def test_closing_releases_the_file_and_spoils_no_other_reading(tmp_path, names):
+    x = monthly(np.ones((2, 24)), ["model"]).assign_coords(model=["A", "B"])
+    dataset, path = xr.Dataset(dict.fromkeys(names, x)), tmp_path / "x.nc"
+    dataset.to_netcdf(path)
+    with read(path) as kept:
+        for _ in range(3):
+            with read(path) as other:
+                other.load()
+            assert (pickle.loads(pickle.dumps(kept)).compute() == 1).all()
+    (2 * dataset).to_netcdf(path)
+    xr.testing.assert_equal(read(path), 2 * other)

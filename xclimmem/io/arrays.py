@@ -53,14 +53,16 @@ def netcdf(address: str, storage_options: dict[str, Any], epoch: float | None = 
         # A file that is open on a buffer cannot be sent to a cluster, but its values can.
         with raw:
             raw = raw.compute().chunk("auto")
-    return _decode(raw, epoch)
+    dataset = _decode(raw, epoch)
+    dataset.set_close(raw._close)
+    return dataset
 
 
 def _shared_handle(path: Path) -> xr.backends.NetCDF4DataStore:
     """All readings of one version of a file share a handle.
 
     HDF5 fails or crashes on a file with text labels once one of several handles on it is closed
-    (HDFGroup/hdf5#5359).
+    (HDFGroup/hdf5#5359). Closing the only one is safe, and other readings open it again at need.
     """
     import netCDF4
     from xarray.backends.netCDF4_ import NETCDF4_PYTHON_LOCK
@@ -119,6 +121,7 @@ def series(dataset: xr.Dataset) -> xr.DataArray | xr.Dataset:
     result.attrs = dataset.attrs | result.attrs
     for coordinate in result.coords.values():
         coordinate.attrs.pop("bounds", None)
+    result.set_close(dataset._close)
     return result
 
 

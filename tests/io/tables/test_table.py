@@ -211,7 +211,8 @@ def replaced(line, row):
         (["year;x", "1990;0,5", "1991;1.234"], "line 3: '1.234'"),
         (["1990" + " 0.5" * 12, "1991" + " 0.5" * 12], "twelve months or twelve series"),
         (["year,x"], "no rows.*\n.*gistemp"),
-        ([], "no rows"),
+        ([], "it is empty"),
+        (["", ""], "no rows"),
     ],
 )
 def test_a_faulty_table_is_refused_with_its_line(parse, rows, message):
