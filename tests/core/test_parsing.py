@@ -15,10 +15,11 @@ from xclimmem.core.units import cf_units, convert_temperature
 SPELLINGS = {
     "K": "kelvin|Kelvins|k|deg K|degrees_K|°K|degrees Kelvin|K anomaly|[K]",
     "degC": "degC anomaly|delta_degC|degrees centigrade|Celsius_scale|deg. C|ºC|oC|℃|C|DEG_C|"
-    "degree_Celsius|Degrees Celsius|°C (relative to 1961-1990)|Δ°C|anomaly in °C|degreesC",
+    "degree_Celsius|Degrees Celsius|°C (relative to 1961-1990)|Δ°C|anomaly in °C|degreesC|"
+    "degree (C)|Degrees(C)|deg (Celsius)",
     "degF": "delta_degF|F|℉|degrees_fahrenheit|Farenheit|delta_degree_Fahrenheit",
     "W m-2": "W/m2|W m**-2|Wm-2|W.m-2|w/m^2|W m⁻²|W/m²|watts/metre2|W m$^{-2}$|W/M2|W·m-2|"
-    "kg s-3|J s-1 m-2|Watts per square meter",
+    "kg s-3|J s-1 m-2|Watts per square meter|W m -2|W m^(-2)|wattsm-2|W / m ^ 2",
     "%": "percent|Percent",
     "0.001 K": "mK|millikelvin|1e-3 K",
 }
@@ -81,3 +82,11 @@ def test_hadcrut_has_one_sensitivity_in_any_spelling(data_dir, units, factor):
     found, expected = (x.fism.fit(erf).fism.ecs() for x in (given, record))
     xr.testing.assert_allclose(found, expected)
     assert found.item() == pytest.approx(3.82, abs=0.05)
+
+
+@pytest.mark.parametrize(
+    "units",
+    ["Celsius degrees", "centigrade degrees", "Kelvin degrees", "K deg", "K m/km", "W m-2 sr-1"],
+)
+def test_an_angle_or_a_ratio_is_no_factor_of_a_temperature_or_a_forcing(units):
+    assert parsed(units) == (units, 1, False, False)

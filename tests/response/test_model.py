@@ -86,3 +86,30 @@ def test_a_marker_among_published_numbers_flags_its_model_alone():
     sensitivity = xr.DataArray([0.04, -999.0], dims="study")
     model = xm.response_model(q=0.4, sensitivity=sensitivity, offset=0)
     assert model.status.values.tolist() == [0, xm.Flag.INVALID_PARAMETER]
+
+
+@pytest.mark.parametrize(
+    ("units", "size"),
+    [
+        ("K m2 W-1", 1),
+        ("K/(W/m2)", 1),
+        ("K (W m-2)-1", 1),
+        ("°C/(W m-2)", 1),
+        ("degF m2 W-1", 5 / 9),
+        ("mK m2 W-1", 1e-3),
+        ("0.1 K m2 W-1", 0.1),
+    ],
+)
+def test_published_numbers_are_converted_from_their_units(units, size):
+    model = xm.response_model(
+        q=0.4,
+        sensitivity=xr.DataArray(0.04 / size, attrs={"units": units}),
+        offset=xr.DataArray(0.009, attrs={"units": "degF"}),
+    )
+    assert (model.sensitivity.item(), model.offset.item()) == pytest.approx((0.04, 0.005))
+
+
+@pytest.mark.parametrize("units", ["W m-2 K-1", "K", "mm m2 W-1", "per doubling"])
+def test_a_sensitivity_in_unlike_units_is_refused(units):
+    with pytest.raises(ValueError, match="cannot be converted to K m2 W-1"):
+        xm.response_model(q=0.4, sensitivity=xr.DataArray(1.2, attrs={"units": units}), offset=0)

@@ -35,17 +35,33 @@ def parsed(units: object) -> Units:
     return _parsed("" if units is None else str(units).strip())
 
 
+def size_in(units: str, other: str) -> float | None:
+    """How many of ``other`` make one of ``units``, for differences. None if they are unlike."""
+    if units == other:
+        return 1.0
+    text, factor, _ = _taken_apart(units.strip())
+    unit = _unit({"degC": "delta_degC", "degF": "delta_degF"}.get(text, text))
+    size = None if unit is None else _size(unit, _in_pint_grammar(other).replace("degK", "K"))
+    return size and size * factor
+
+
 @lru_cache(256)
 def _parsed(given: str) -> Units:
+    text, factor, difference = _taken_apart(given)
+    name, scale = _identified(text)
+    if name in TEMPERATURES:
+        return Units(name, scale * factor, difference)
+    if name in (FORCING, PERCENT) and scale == factor == 1:
+        return Units(name, physical=name == FORCING)
+    return Units(given, physical=name not in (None, "1", PERCENT))
+
+
+def _taken_apart(given: str) -> tuple[str, float, bool]:
+    """The unit for pint, the number before it, and whether it is called a difference."""
     text, difference = _DIFFERENCE.subn("", unicodedata.normalize("NFKC", given))
     factor = _FACTOR.match(text)
     text = _in_pint_grammar(text[factor.end() if factor else 0 :])
-    name, scale = _identified(text)
-    if name in TEMPERATURES:
-        return Units(name, scale * (float(factor[1]) if factor else 1), bool(difference))
-    if name in (FORCING, PERCENT) and scale == 1 and not factor:
-        return Units(name, physical=name == FORCING)
-    return Units(given, physical=name not in (None, "1", PERCENT))
+    return text, float(factor[1]) if factor else 1.0, bool(difference)
 
 
 def _in_pint_grammar(text: str) -> str:
@@ -53,12 +69,14 @@ def _in_pint_grammar(text: str) -> str:
     text = re.sub(r"[${}]", "", text).replace("−", "-").strip(" .")
     text = re.sub(r"^[(\[]([^()]*)[)\]]$", r"\1", text)
     text = re.sub(r"(?<![A-Za-z])(?!deg[A-Z]\b)[A-Za-z]{4,}", lambda word: word[0].lower(), text)
-    degree = r"(?i)^(?:°|o|deg(?:rees?)?\.?)?[ _-]?"
-    text = re.sub(degree + r"([ckf])$", lambda scale: f"deg{scale[1].upper()}", text)
+    degree, letters = r"(?i)^(?:°|o|deg(?:rees?)?\.?)?[ _-]?", re.sub(r"[\s.·*^()]", "", text)
+    if scale := re.fullmatch(degree + r"(c(elsius)?|k(elvin)?|f(ah?renheit)?)", letters):
+        return f"deg{scale[1][0].upper()}"
+    if re.fullmatch(r"(?i)w(atts?)?(/m(et(er|re))?|m(et(er|re))?-)2", letters):
+        return "W m^-2"
     text = re.sub(degree + r"(?=[ckf][a-z]{4})", "", text)
-    text = re.sub(r"(?i)^w(?:[ .]?(?=m\b|m\d)|(?= ?/))", "W ", re.sub(r"M(?=\W*2)", "m", text))
+    text = re.sub(r"\(([^()]*)\)\^?-1$", r"/(\1)", text)
     text = re.sub(r"(?<=[A-Za-z])(-?\d+)\b", r"^\1", text)
-    text = re.sub(r" ?/ ?m\^2$", " m^-2", text)
     return re.sub(r" +", " ", re.sub(r"(?<=\w)\.(?=[A-Za-z])", " ", text))
 
 
@@ -68,20 +86,38 @@ def _identified(text: str) -> tuple[str | None, float]:
     usual = {"degK": "K", "degC": "degC", "degF": "degF", "W m^-2": FORCING, "%": PERCENT, "1": "1"}
     if text in usual:
         return usual[text], 1.0
-    if not re.search("[A-Za-z]", text) or len(text) > 60 or _POWER_OF_NUMBER.search(text):
+    if (unit := _unit(text)) is None:
         return None, 1.0
-    registry = _registry()
-    try:
-        unit = registry.parse_units(text)
-        for name in ("degC", "degF", PERCENT):
-            if unit == registry.Unit(name):
-                return name, 1.0
-        for name, spelled in (("K", "K"), (FORCING, "W/m^2")):
-            if unit.is_compatible_with(spelled):
-                return name, round(registry.convert(1.0, unit, spelled), 15)
-    except Exception:  # on text that is no unit, pint's tokenizer raises errors of many kinds
-        return None, 1.0
+    for name in ("degC", "degF", PERCENT):
+        if unit == _registry().Unit(name):
+            return name, 1.0
+    for name, spelled in (("K", "K"), (FORCING, "W/m^2")):
+        if unit.is_compatible_with(spelled):
+            size = _size(unit, spelled)
+            return (name, size) if size else (None, 1.0)
     return "1" if unit.dimensionless else text, 1.0
+
+
+def _unit(text: str) -> Any:
+    """pint's unit, or None."""
+    if not re.search("[A-Za-z]", text) or len(text) > 60 or _POWER_OF_NUMBER.search(text):
+        return None
+    try:
+        unit = _registry().parse_units(text)
+        _registry().get_dimensionality(unit)  # "K/decade" parses, and fails only here
+    except Exception:  # on text that is no unit, pint's tokenizer raises errors of many kinds
+        return None
+    return unit
+
+
+def _size(unit: Any, other: str) -> float | None:
+    """How many of ``other`` make the unit, if it has the same dimensions and no more factors."""
+    one = _registry().Quantity(1.0, unit)
+    factors = [_registry().Unit(name) for name, _ in one.unit_items()]
+    # An angle has no dimension, so pint takes "Kelvin degrees" for π/180 K.
+    if any(factor.dimensionless for factor in factors) or (other == "K" and len(factors) > 1):
+        return None
+    return round(one.m_as(other), 15) if unit.is_compatible_with(other) else None
 
 
 @cache
@@ -91,5 +127,4 @@ def _registry() -> Any:
 
     registry: Any = pint.UnitRegistry()
     registry.define("@alias degC = centigrade = celsius_scale")
-    registry.define("@alias degF = farenheit")
     return registry

@@ -12,6 +12,7 @@ from xclimmem.core.labels import as_labelled, match
 from xclimmem.core.lazy.apply import Output, apply
 from xclimmem.core.metadata import change, describe, difference, settings
 from xclimmem.core.options import option
+from xclimmem.core.parsing import size_in
 from xclimmem.core.quantities import taking_quantities
 from xclimmem.core.status import STATUS, Flag, flag_where
 from xclimmem.core.time.axis import TimeAxis
@@ -57,6 +58,7 @@ def response_model(
     sensitivity, offset
         ``a`` in K m2 W-1 and ``b`` in K, of the monthly direct response ``a F + b``. A sensitivity
         that does not run along ``component`` takes ``anthropogenic`` from a Dataset of forcing.
+        A DataArray in other units is converted.
     preset, kernel, memory_length
         The kernel, as in ``fism.fit``. Numbers belong to the kernel that they were fitted with:
         for those of Yuan et al. (2022), pass ``preset="yuan2022"``.
@@ -74,12 +76,12 @@ def response_model(
     1.76
     """
     kind = kernel_named(kernel or preset_named(preset).kernel)
-    slope = _without_markers(sensitivity, "sensitivity")
+    slope = _published(sensitivity, "sensitivity", f"K {PER_FORCING}")
     given = given_parameters(kind, q=q, memory_length=memory_length)
     if lacking := [n for n, p in kind.parameters.items() if p.default is None and n not in given]:
         raise ValueError(f"the {kind.name} kernel needs {option(lacking[0], 0.4)}.")
     order = shape_of(kind, given, slope).get("q", xr.DataArray(0.0))
-    constant = match(_without_markers(offset, "offset"), xr.broadcast(slope, order)[0], "offset")
+    constant = match(_published(offset, "offset", "K"), xr.broadcast(slope, order)[0], "offset")
     kelvin = xr.DataArray(attrs={"units": "K"})
     model = xr.Dataset(
         {
@@ -234,10 +236,16 @@ def _setup(model: xr.Dataset) -> str:
     return ", ".join(words)
 
 
-def _without_markers(given: Number, name: str) -> xr.DataArray:
-    """Published numbers, with NaN for what marks a missing one."""
+def _published(given: Number, name: str, units: str) -> xr.DataArray:
+    """Published numbers in these units, with NaN for what marks a missing one."""
     values = as_labelled(given, name)
-    return values.where(abs(values) < _LARGEST)
+    own = str(values.attrs.get("units") or units)
+    if not (size := size_in(own, units)):
+        raise ValueError(
+            f"the {name} is in {own!r}, which cannot be converted to {units}.\n"
+            f'If its values are in {units}, pass {name}.assign_attrs(units="{units}").'
+        )
+    return size * values.where(abs(values) < _LARGEST)
 
 
 def _labelled(values: xr.DataArray, attrs: Mapping[str, object]) -> xr.DataArray:
