@@ -276,3 +276,12 @@ def test_units_may_not_contradict_the_inputs(command, tas, declared, status):
     tas.assign_attrs(units=declared).to_netcdf("x.nc")
     error = command("dfa x.nc --units degC", status=status).err
     assert ("Leave --units out" in error) == bool(status)
+
+
+def test_an_idealised_run_is_projected_to_the_end_of_its_forcing(command):
+    ramp = xr.DataArray(0.055 * np.arange(0.5, 150), {"time": np.arange(1, 151)})
+    tas = (0.5 * ramp + 0.05 * arfima(0.6, 150)).assign_attrs(units="K")
+    xr.Dataset({"tas": tas, "forcing": ramp}).to_netcdf("run.nc")
+    shown = command("project run.nc --variable tas --forcing run.nc -o out.nc").out
+    assert "Forced warming of 131–150 above the control run" in shown
+    assert abs(xr.load_dataset("out.nc").late_warming - tas[-20:].mean()) < 0.15

@@ -48,7 +48,7 @@ def test_rain_gets_no_projection_and_a_part_that_cannot_be_done_says_why(command
 def test_rain_is_projected_when_the_record_alone_is_asked_for(command, tas, forcing):
     tas.sel(model="A", drop=True).rename("pr").assign_attrs(units="mm").to_netcdf("pr.nc")
     command("report pr.nc --forcing erf.nc --scenario rising --no-prior")
-    assert "Forced change of 2081–2100 above 1850–1900 (mm)" in Page().text
+    assert "Forced change of 2081–2100 from 1850–1900 (mm)" in Page().text
 
 
 def test_each_estimator_runs_once(command, monkeypatch):

@@ -85,13 +85,14 @@ def projection(
     dim: str,
     *,
     fitting: FitOptions,
-    end: int = 2100,
+    end: int | None = None,
     levels: Sequence[float] | None = None,
     **sampling: int,
 ) -> Analysis:
     fit, forcing = _fit(x, dim, fitting, observed=False)
     future = fit.fism.project(forcing, end=end, **sampling)
-    late = max(TimeAxis.of(future, dim).span[0], end - _LATE_YEARS + 1), end
+    first, last = TimeAxis.of(future, dim).span
+    late = max(first, last - _LATE_YEARS + 1), last
     mean = fit.fism.project(forcing, period=late)
     more = {}
     if levels := levels or _usual_levels(x):
@@ -170,6 +171,8 @@ def _fit(
         given = xm.extend_forcing(xm.open_data("erf_igcc"), "trend")
     else:
         given = open_named(fitting.forcing or "erf_ar6")
+    if isinstance(given, xr.Dataset) and "forcing" in given.data_vars and not fitting.component:
+        given = given["forcing"]
     x, forcing = under_scenarios(x, given, fitting.scenario)
     fit = x.fism.fit(
         forcing,

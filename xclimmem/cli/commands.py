@@ -92,14 +92,17 @@ def project(
     source: Source,
     delivery: Delivery,
     fitting: FitOptions,
-    end: Annotated[int, typer.Option(help="The last year.")] = 2100,
+    end: Annotated[
+        int | None,
+        typer.Option(help="The last year; 2100 for a fit from 1850, else the forcing's."),
+    ] = None,
     level: o.Levels = None,
     samples: Annotated[
         int, typer.Option(min=0, max=10_000, help="Draws, for noise and crossings.")
     ] = 0,
     seed: o.Seed = 0,
 ) -> None:
-    """Fit each series to a forcing, and project its warming above 1850–1900."""
+    """Fit each series to a forcing, and project its warming."""
     analyse = partial(analyses.projection, fitting=fitting, end=end, levels=level)
     job.run(partial(analyse, n_samples=samples, seed=seed), source, delivery)
 

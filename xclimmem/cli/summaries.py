@@ -46,9 +46,7 @@ def of_projection(result: xr.Dataset, quantity: str) -> xr.Dataset:
             if (years := result.get(f"crossing_year{end}")) is not None:
                 columns[f"year of {level:g}{end}"] = years.isel(level=i, drop=True)
     first, last = result.late_period
-    title = (
-        f"Forced {quantity} of {first}–{last} above {Era.of(result).words}{_units(result.forced)}"
-    )
+    title = f"Forced {quantity} of {first}–{last} {_since(result, quantity)}{_units(result.forced)}"
     if "level" in result.dims:
         title += ", and the year in which the 20-year mean crosses each level, or – if it does not"
     summary = xr.Dataset(columns | {"status": result.status}).drop_vars(LAST_YEAR, errors="ignore")
@@ -60,7 +58,7 @@ def of_attribution(result: xr.Dataset, quantity: str) -> xr.Dataset:
     columns |= {f"rate{end}": result[f"rate{end}"] for end in RANGED}
     first, last = result.period
     title = (
-        f"Forced {quantity} of {first}–{last} above {Era.of(result).words}{_units(result.warming)}"
+        f"Forced {quantity} of {first}–{last} {_since(result, quantity)}{_units(result.warming)}"
     )
     title += ", and per decade"
     return _titled(xr.Dataset(columns | {"status": result.status}), title, group="cause")
@@ -89,7 +87,7 @@ def of_forecast(result: xr.Dataset, quantity: str, dim: str, levels: Sequence[fl
         rows["any one year"] = xr.Dataset(chances(whole, 1))
     labels = xr.Variable("years", list(rows))
     summary = xr.concat(list(rows.values()), labels, coords="minimal", compat="override")
-    title = f"Mean {quantity} above {Era.of(result).words}{_units(result.expected)}"
+    title = f"Mean {quantity} {_since(result, quantity)}{_units(result.expected)}"
     return _titled(summary.assign(status=result.status), title, group="years")
 
 
@@ -101,6 +99,10 @@ def _titled(
     summary: xr.Dataset, title: str, range: str = "5–95% range", group: str = "model"
 ) -> xr.Dataset:
     return summary.assign_attrs(title=title, range=range, group=group)
+
+
+def _since(result: xr.Dataset, quantity: str) -> str:
+    return f"{'above' if quantity == 'warming' else 'from'} {Era.of(result).words}"
 
 
 def _units(values: xr.DataArray) -> str:
