@@ -69,3 +69,23 @@ def test_cell_methods_name_no_dimension_that_is_gone():
     x = FIELD.expand_dims(model=["A", "B"]).assign_attrs(cell_methods="lat: lon: mean time: max")
     methods = x.memory.global_mean().memory.model_mean().cell_methods
     assert methods == "area: mean time: max area: mean realization: mean"
+
+
+@pytest.mark.parametrize("decimals", [1, 2, 3, 4])
+@pytest.mark.parametrize("step", [1, 5])
+def test_a_rounded_cosine_is_used_as_it_is(step, decimals):
+    field = FIELD.interp(lat=np.arange(-84.5, 85, step))
+    cosine = np.cos(np.deg2rad(field.lat)).round(decimals)
+    for weights in (cosine, cosine * LAND.reindex(lat=field.lat, method="nearest")):
+        expected = field.weighted(weights).mean(["lat", "lon"])
+        assert_allclose(field.memory.global_mean(weights=weights), expected)
+
+
+def test_fractions_over_100_do_not_lose_their_areas():
+    overshooting = SFTLF * np.random.default_rng(2).uniform(1, 1.05, LAND.shape)
+    for share in (overshooting, 1000 * LAND):
+        with pytest.raises(ValueError, match="fraction="):
+            FIELD.memory.global_mean(weights=share)
+        assert_allclose(FIELD.memory.global_mean(fraction=share), over(share))
+    people = LAND.copy(data=np.random.default_rng(3).lognormal(5, 2, LAND.shape))
+    assert_allclose(FIELD.memory.global_mean(weights=people), over(people / COSINE))

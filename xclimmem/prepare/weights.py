@@ -105,12 +105,17 @@ def _are_shares(
     top, counted = weights.max(initial=0), (weights > 0) & (areas > 0)
     if (weights[counted] == top).all():
         return True
-    if top > _PERCENT or not _differ(areas[counted]):
+    if (has_units and top > _PERCENT) or not _differ(areas[counted]):
+        return False
+    cosine = np.cos(np.deg2rad(latitude))
+    if any(_follows(weights, cosine.round(decimals)) for decimals in range(1, 7)):
         return False
     level = _differ(areas[counted & (weights >= top * (1 - _EQUAL))])
-    if level != (_follows(weights, areas) or _follows(weights, np.cos(np.deg2rad(latitude)))):
+    follows = _follows(weights, areas) or _follows(weights, cosine)
+    if level != follows and (follows or top <= _PERCENT):
         return level
-    if has_units or abs(weights.sum() - 1) < _EQUAL:
+    # Interpolated percentages overshoot 100, though not twofold.
+    if has_units or abs(weights.sum() - 1) < _EQUAL or (top > 2 * _PERCENT and not level):
         return False
     raise ValueError(
         "the weights may be shares of each cell, or may hold the cells' areas already.\n"
