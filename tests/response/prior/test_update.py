@@ -113,6 +113,8 @@ def test_the_variables_of_a_fit_keep_their_meaning(middle):
 def test_fahrenheit_is_converted(middle):
     x = world(middle)
     converted = late((1.8 * x - 459.67).assign_attrs(units="degF"), middle)
+    assert converted.record_mean == pytest.approx(float(x.mean()) - 273.15)
+    converted = converted.drop_vars("record_mean")
     np.testing.assert_allclose(converted.to_dataarray(), late(x, middle).to_dataarray(), atol=1e-8)
     assert converted.forced.units == "degC"
 

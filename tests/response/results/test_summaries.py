@@ -212,8 +212,12 @@ def test_a_level_that_is_a_temperature_is_refused(data_dir):
 def test_a_high_level_that_no_series_reaches_is_warming_unless_it_cannot_be(ramps):
     low = ramps.realization.isel(sample=slice(10)).assign_attrs(units="K").to_dataset()
     assert low.fism.exceedance([6, 12], period=(2081, 2100)).values.tolist() == [0, 0]
-    with pytest.raises(ValueError, match="288 K cannot be"):
+    with pytest.raises(ValueError, match="288 looks like a temperature"):
         low.fism.crossing([1.5, 288])
+    assert (
+        low.copy(data={"realization": low.realization.values + 288}).fism.exceedance(288).item()
+        == 1
+    )
 
 
 def test_a_late_anomaly_that_states_no_baseline_is_refused():

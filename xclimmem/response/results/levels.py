@@ -12,10 +12,6 @@ from xclimmem.core.units import TEMPERATURES, cf_units
 _USUAL, _IMPOSSIBLE = 5, 60
 # A reading that someone would ask about lies this near the record's mean.
 _NEAR = 3
-_WAYS_ON = (
-    "\nSubtract the record's mean over the baseline from it, to get a level such as 1.5. "
-    "With baseline=None, series and levels are compared as they are."
-)
 
 
 def check_of_levels(
@@ -23,22 +19,20 @@ def check_of_levels(
 ) -> xr.DataArray | None:
     """Zero, or an error if a level is a temperature and no warming. None if in no doubt.
 
-    That takes the values of the record's ``mean`` in °C. A result that adds the zero raises when it
-    is computed.
+    ``mean`` is the record's, in °C. Only values can tell, so a result that adds the zero raises
+    when it is computed.
     """
-    if cf_units(x.attrs.get("units")) not in TEMPERATURES:
+    least = _IMPOSSIBLE if mean is None else _USUAL
+    doubtful = xr.Variable("level", level.values[abs(level.values) > least])
+    if not doubtful.size or cf_units(x.attrs.get("units")) not in TEMPERATURES:
         return None
-    if len(impossible := level.values[abs(level.values) > _IMPOSSIBLE]):
-        raise ValueError(
-            f"levels are warming above the baseline, which {impossible[0]:g} K cannot be.{_WAYS_ON}"
-        )
-    doubtful = xr.Variable("level", level.values[abs(level.values) > _USUAL])
-    if mean is None or not doubtful.size:
-        return None
+    is_warming = abs(doubtful) <= _IMPOSSIBLE
+    if mean is not None:
+        is_warming = is_warming & (abs(doubtful - mean.variable) > _NEAR)
+    is_warming = is_warming | (abs(highest.variable) >= abs(doubtful))
     # A level stands if it can be warming for any series, so that one cell never refuses a map.
-    top = highest.variable
-    is_warming = (abs(doubtful - mean.variable) > _NEAR) | (abs(top) >= abs(doubtful))
-    stands = is_warming.any([d for d in is_warming.dims if d != "level"]) | top.isnull().all()
+    others = [d for d in is_warming.dims if d != "level"]
+    stands = is_warming.any(others) | highest.variable.isnull().all()
     return apply(
         partial(_refuse, levels=doubtful.values),
         xr.DataArray(stands.astype(float)),
@@ -50,7 +44,8 @@ def check_of_levels(
 def _refuse(stands: np.ndarray, *, levels: np.ndarray) -> dict[str, np.ndarray]:
     if len(readings := levels[stands[0] == 0]):
         raise ValueError(
-            f"levels are warming above the baseline, and {readings[0]:g} looks like the record's "
-            f"own temperature.{_WAYS_ON}"
+            f"levels are warming above the baseline, and {readings[0]:g} looks like a "
+            "temperature.\nSubtract the record's mean over the baseline from it, to get a level "
+            "such as 1.5. With baseline=None, series and levels are compared as they are."
         )
     return {"zero": np.zeros(1)}
