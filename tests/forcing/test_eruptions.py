@@ -56,3 +56,16 @@ def test_a_forecast_on_a_total_is_that_on_its_parts(data_dir, last, lag):
         for f in (erf, erf.total.rename("erf"))
     )
     assert total == pytest.approx(apart, abs=0.1)
+
+
+def test_a_quiet_ending_keeps_its_last_ten_years_change(data_dir):
+    total = xm.open_data("erf_ar6").total.sel(scenario="ssp245", time=slice(2019))
+    expected = 2 * total.sel(time=2019).item() - total.sel(time=2009).item()
+    assert xm.extend_forcing(total, "trend", end=2029)[-1] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("last", [2034, 2035, 2040, 2045])
+def test_a_step_that_has_lasted_stays(data_dir, last):
+    total = xm.open_data("erf_ar6").total.sel(scenario="ssp245", time=slice(2060))
+    stepped = (total - 2 * (total.time >= 2030)).rename("total")
+    np.testing.assert_allclose(xm.extend_forcing(stepped.sel(time=slice(last)), total), stepped)

@@ -65,7 +65,6 @@ def test_an_unknown_part_is_asked_about_and_typical_shapes_are_declared(tas, erf
     assert table(tas, hazy.drop_vars("haze")).own_errors == "other"
 
 
-@pytest.mark.parametrize(("name", "message"), [("CO2", "overlap"), ("gas", "what 'gas' is")])
-def test_no_spelling_lets_a_forcing_count_twice(tas, erf, name, message):
-    with pytest.raises(ValueError, match=message):
-        tas.fism.fit(erf.rename(co2=name), components=[name, "anthropogenic"])
+def test_no_spelling_lets_a_forcing_count_twice(tas, erf):
+    with pytest.raises(ValueError, match="overlap"):
+        tas.fism.fit(erf.rename(co2="CO2"), components=["CO2", "anthropogenic"])

@@ -8,6 +8,10 @@ import numpy as np
 _CYCLE_YEARS = 11
 # In W m-2: the range of the sun's cycle and of small eruptions, and the depth of a large one.
 _DISTURBED, _ERUPTION = 0.3, 0.75
+# A dip that is as long as this is no eruption's.
+_LASTING_YEARS = 5
+# An eruption tilts a ten-year trend while it, or its tail, lies within it.
+_RECENT_YEARS = 13
 # In W m-2 a year. No scenario's forcing changes faster.
 _RATES = np.linspace(-0.15, 0.15, 61)
 
@@ -16,7 +20,7 @@ class Background(NamedTuple):
     """The line that each series follows at its end, with eruptions at their long-term mean."""
 
     course: np.ndarray
-    has_eruptions: np.ndarray
+    erupted_lately: np.ndarray
 
 
 def background(values: np.ndarray, last: np.ndarray, years: np.ndarray) -> Background:
@@ -41,8 +45,15 @@ def background(values: np.ndarray, last: np.ndarray, years: np.ndarray) -> Backg
     slope = _mean((lag - centre) * (spans - level), quiet) / spread
     departure = past - (level + slope * (lag - centre)).reshape(past.shape)
     line = level[:, 0] + slope[:, 0] * (last - np.arange(len(years)) - centre[:, 0])
-    erupts = (departure < -_ERUPTION).any(axis=1, keepdims=True)
-    return Background(line + _mean(departure, ~np.isnan(past)), erupts)
+    depth = _brief_dips(past, round(_LASTING_YEARS / step))[:, : round(_RECENT_YEARS / step) + 1]
+    erupted = np.any(depth > _ERUPTION, axis=1, keepdims=True)
+    return Background(line + _mean(departure, ~np.isnan(past)), np.asarray(erupted))
+
+
+def _brief_dips(past: np.ndarray, width: int) -> np.ndarray:
+    """The depth of dips of fewer than ``width`` steps, also of one that is not yet over."""
+    recovered = np.pad(past, ((0, 0), (1, 0)), constant_values=np.inf)
+    return _without_dips(recovered, max(1, width))[:, 1:] - past
 
 
 def _without_dips(values: np.ndarray, width: int) -> np.ndarray:

@@ -49,7 +49,8 @@ def extend_forcing(history: Forcing, future: Forcing | Rule, *, end: int | None 
     Every value of the history stays. Human forcing then changes as the future does, so it keeps
     its distance from the scenario at the join. That distance fades for natural forcing, and for
     the width of the ``_p05`` to ``_p95`` range. Sums stay the sums of their parts. A total that
-    comes without its natural part has its eruptions told from its trend by their shape.
+    comes without its natural part has its eruptions told from its trend by their shape: a dip
+    of over 0.75 W m-2 in the last 13 years that has lasted less than five.
 
     Parameters
     ----------

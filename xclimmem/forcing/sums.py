@@ -1,8 +1,11 @@
-"""Refuse a forcing whose parts were changed without the components that drive a response."""
+"""Refuse a forcing whose parts were changed without the components that drive a response.
+
+That parts miss their sum is no fault: percentiles and rounded tables do, and so does a component
+that was changed on purpose. So each check needs a sign that the component was left as it was.
+"""
 
 from collections.abc import Sequence
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 import xarray as xr
@@ -13,49 +16,59 @@ from xclimmem.forcing.components import COMPONENT, Forcing, components_of, serie
 from xclimmem.forcing.parts import agents, called, is_published, make_up, parts_of, standard
 from xclimmem.forcing.steps import positions
 
-# In W m-2: more than the rounding of published tables adds up to.
-_TOLERANCE = 0.03
-# In W m-2 within a year. Only an eruption or an edit moves a forcing so fast.
-_JUMP = 0.3
+PART, PART_YEAR = "forcing_part", "part_year"
+# Each variable's values, as (series, step).
+Columns = dict[str, np.ndarray]
+
+# In W m-2: the error of single precision; more than the rounding of published tables adds up to;
+# and more than any human forcing changes in a year.
+_SAME, _TOLERANCE, _GROSS = 1e-5, 0.03, 0.5
+_CHECKED = {"checked": Output(dtype=np.int8)}
 
 
-class _Sum(NamedTuple):
-    """A variable of a forcing, and the largest of the others that lie within it."""
-
-    name: str
-    parts: list[str]
+def nested(forcing: Forcing) -> xr.DataArray | None:
+    """A forcing's sums and their parts along `PART`, by their standard names, if it has any."""
+    if isinstance(forcing, xr.DataArray) and COMPONENT in forcing.indexes:
+        published = [name for name in forcing.indexes[COMPONENT] if is_published(name)]
+        forcing = forcing.sel({COMPONENT: published}).to_dataset(COMPONENT)
+    if not isinstance(forcing, xr.Dataset) or (dim := time_dim(forcing)) not in forcing.dims:
+        return None
+    sums = _sums(series_names(forcing, str(dim)))
+    names = list(dict.fromkeys(name for one, parts in sums.items() for name in (one, *parts)))
+    if not names:
+        return None
+    rows = [forcing.variables[name] for name in names]
+    sizes = {d: n for row in rows for d, n in row.sizes.items()}
+    stacked = np.stack([row.set_dims(sizes).data for row in rows])
+    parts = xr.DataArray(stacked, forcing[names].coords, (PART, *sizes))
+    return parts.assign_coords({PART: [*map(standard, names)]})
 
 
 def checked(components: xr.DataArray, forcing: Forcing, names: Sequence[str]) -> xr.DataArray:
-    """The ``components`` of a forcing, unless a change to a part of these ``names`` is not in them.
+    """The ``components`` of a forcing, unless it shows by itself that a change passed them by.
 
     On Dask, the check runs when a result that takes them does.
     """
-    if (
-        isinstance(forcing, xr.DataArray)
-        and any(map(is_published, names))
-        and COMPONENT in forcing.indexes
-    ):
-        forcing = forcing.to_dataset(COMPONENT)
-    if not isinstance(forcing, xr.Dataset) or (dim := time_dim(forcing)) not in forcing.dims:
+    if (parts := nested(forcing)) is None:
         return components
-    held = series_names(forcing, str(dim))
-    sums = [_Sum(name, parts) for name in held if (parts := parts_of(name, held))]
-    sums.sort(key=lambda one: len(agents(one.name)))  # the smallest lies nearest to a change
-    if not any(agents(one.name) <= agents(name) for one in sums for name in names):
-        return components
-    columns = list(dict.fromkeys(name for one in sums for name in (one.name, *one.parts)))
-    years = positions(forcing, str(dim))[0]
-    rows = [forcing.variables[name] for name in columns]
-    sizes = {d: n for row in rows for d, n in row.sizes.items()}
-    stacked = np.stack([row.set_dims(sizes).data for row in rows])
-    zeros = apply(
-        partial(_check, columns=columns, sums=sums, names=names, years=years),
-        xr.DataArray(stacked, dims=(COMPONENT, *sizes)),
-        core=(COMPONENT, str(dim)),
-        outputs={"checked": Output(dtype=np.int8)},
-    ).checked
+    dim, columns = str(time_dim(parts)), parts[PART].values.tolist()
+    check = partial(_check, columns=columns, names=names, years=positions(parts, dim)[0])
+    zeros = apply(check, parts, core=(PART, dim), outputs=_CHECKED).checked
     return components if zeros.chunks is None else components + zeros.variable.sum(dtype=np.int8)
+
+
+def check_changes(seen: xr.DataArray, given: xr.DataArray, names: Sequence[str]) -> xr.DataArray:
+    """Refuse annual parts that differ from those ``seen`` where the components ``names`` do not.
+
+    Returns zeros. On Dask they are lazy, and the check runs when a result that takes them does.
+    """
+    shared = {d: seen.indexes[d].intersection(given.indexes[d]) for d in (PART, PART_YEAR)}
+    columns, years = shared[PART].tolist(), shared[PART_YEAR].to_numpy()
+    if not (columns and len(years)):
+        return xr.DataArray(0)
+    compare = partial(_compare, columns=columns, names=names, years=years)
+    both = seen.sel(shared), given.sel(shared)
+    return apply(compare, *both, core=(PART, PART_YEAR), outputs=_CHECKED).checked
 
 
 def part_of(forcing: xr.Dataset, name: str, component: str) -> xr.DataArray:
@@ -77,40 +90,55 @@ def _excess(forcing: xr.Dataset, name: str, parts: list[str]) -> xr.Variable:
     return forcing.variables[name] - sum(forcing.variables[part] for part in parts)
 
 
-def _check(
-    values: np.ndarray,
+def _sums(held: Sequence[str]) -> dict[str, list[str]]:
+    """Each sum with the largest variables within it. The smallest, nearest a change, is first."""
+    ordered = sorted(held, key=lambda name: len(agents(name)))
+    return {name: parts for name in ordered if (parts := parts_of(name, held))}
+
+
+def _miss(series: Columns, name: str, parts: Sequence[str]) -> np.ndarray:
+    return series[name] - sum(series[part] for part in parts)
+
+
+def _compare(
+    seen: np.ndarray,
+    given: np.ndarray,
     *,
     columns: list[str],
-    sums: list[_Sum],
     names: Sequence[str],
     years: np.ndarray,
 ) -> dict[str, np.ndarray]:
-    order = np.argsort(years)
+    now, change = (dict(zip(columns, v.swapaxes(0, 1), strict=True)) for v in (given, given - seen))
+    for name, parts in _sums(columns).items():
+        drivers = [one for one in map(standard, names) if agents(one) & agents(name)]
+        if not drivers or not set(drivers) <= set(columns):
+            continue
+        # Changes that offset each other, or that make the parts add up, lose nothing.
+        lost = np.minimum(*(abs(_miss(one, name, parts)) for one in (now, change))) > _TOLERANCE
+        if not agents(name) <= agents(drivers[0]):  # its other parts are left out by choice
+            lost &= abs(change[name]) > _TOLERANCE
+        moved = np.any([abs(change[one]) > _SAME for one in drivers], axis=0)
+        _refuse(lost & ~(lost & moved).any(axis=1, keepdims=True), name, parts, drivers, years)
+    return {"checked": np.zeros(len(given))}
+
+
+def _check(
+    values: np.ndarray, *, columns: list[str], names: Sequence[str], years: np.ndarray
+) -> dict[str, np.ndarray]:
+    order, sums = np.argsort(years), _sums(columns)
     series, years = dict(zip(columns, values.swapaxes(0, 1)[..., order], strict=True)), years[order]
-    excess = {name: series[name] - sum(series[part] for part in parts) for name, parts in sums}
-    # As published in the SSP database, the Kyoto gases miss their sum by up to 0.16 W m-2.
-    complete = [n for n, parts in sums if make_up(parts, n) and standard(n) != "kyoto_gases"]
-    for component in filter(None, (called(name, excess) for name in names)):
-        for name, parts in (one for one in sums if agents(one.name) <= agents(component)):
-            if name in complete:
-                faulty = abs(excess[name]) > _TOLERANCE
-            elif "volcanic" in agents(name) - frozenset().union(*map(agents, parts)):
-                continue
-            else:  # the excess is the parts that the forcing leaves out, which can only be smooth
-                faulty = abs(_yearly_change(excess[name], years)) > _JUMP
-            if not faulty.any():
-                continue
-            # A change that is in the component counts. Sums alone cannot show which side was
-            # changed, so the component must bend where the excess does, while a larger sum misses
-            # just as much. Or it must jump with the excess, which only eruptions can mimic.
-            bends = _bend_together(excess[name], series[component])
-            for larger in (other for other in complete if agents(other) > agents(component)):
-                faulty &= ~(bends & (abs(abs(excess[larger]) - abs(excess[name])) <= _TOLERANCE))
-            if "volcanic" not in agents(component):
-                faulty &= ~_jump_together(excess[name], series[component], years)
-            if faulty.any():
-                step = faulty.any(axis=0).argmax()
-                raise ValueError(_mismatch(_Sum(name, parts), sums, component, int(years[step])))
+    for driver in (name for name in map(standard, names) if name in sums):
+        within = [name for name in columns if agents(name) <= agents(driver)]
+        for name in (one for one in sums if one in within and "volcanic" not in agents(one)):
+            miss = _miss(series, name, sums[name])
+            jump, own = (abs(_yearly_change(one, years)) for one in (miss, series[driver]))
+            lost = (jump > _GROSS) & (own < jump / 2)
+            # Aerosol also shapes the forcing's error, so lost cooling would even add warming.
+            if name == "aerosol" != driver:
+                finest = parts_of(driver, [one for one in within if one not in sums])
+                alone = ~(abs(_miss(series, driver, finest)) > _TOLERANCE).any(1, keepdims=True)
+                lost |= (abs(miss) > _GROSS) & alone & ~_bends_with(miss, series[driver])
+            _refuse(lost, name, sums[name], [driver], years)
     return {"checked": np.zeros(len(values))}
 
 
@@ -118,28 +146,21 @@ def _yearly_change(values: np.ndarray, years: np.ndarray) -> np.ndarray:
     return np.diff(values, prepend=values[:, :1]) / np.diff(years, prepend=years[0]).clip(1)
 
 
-def _bend_together(excess: np.ndarray, component: np.ndarray) -> np.ndarray:
-    """Whether the component bends at least half as much as each row's excess at its sharpest."""
-    both = np.array([excess, component])
+def _bends_with(change: np.ndarray, component: np.ndarray) -> np.ndarray:
+    """Whether the component bends at least half as much as each row's change at its sharpest."""
+    both = np.array([change, component])
     bend, own = np.nan_to_num(abs(np.diff(both, 2, prepend=both[..., [0, 0]])))
     return np.take_along_axis(own >= bend / 2, bend.argmax(axis=1, keepdims=True), axis=1)
 
 
-def _jump_together(excess: np.ndarray, component: np.ndarray, years: np.ndarray) -> np.ndarray:
-    """Whether each row's excess jumps, and the component by about as much whenever it does."""
-    jump, own = abs(_yearly_change(excess, years)), abs(_yearly_change(component, years))
-    jumps, alone = jump > _JUMP, abs(own - jump) > jump / 2
-    return np.c_[jumps.any(axis=1) & ~(jumps & alone).any(axis=1)]
-
-
-def _mismatch(faulty: _Sum, sums: list[_Sum], component: str, year: int) -> str:
-    name, parts = faulty
-    part = min(parts, key=dict(sums).__contains__)  # for the example, one without parts of its own
-    holders = [one.name for one in sums if agents(one.name) > agents(part)]
-    return (
-        f"the forcing's parts no longer add up: from {year}, {name!r} departs from the sum of "
-        f"{parts}. The response follows {component!r}, so a change to a part alone would be lost."
-        f"\nMake the change to the part and to each sum that holds it, as in forcing.assign({{n: "
-        f"forcing[n] + change for n in {[part, *holders]}}}). If {name!r} is right as it is, "
-        f"leave out the variables within it, as in forcing.drop_vars({parts})."
-    )
+def _refuse(
+    lost: np.ndarray, name: str, parts: list[str], drivers: list[str], years: np.ndarray
+) -> None:
+    if lost.any():
+        raise ValueError(
+            f"the forcing's parts no longer add up: from {int(years[lost.any(axis=0).argmax()])}, "
+            f"{name!r} or one of {parts} was changed. The response follows {drivers}, where that "
+            f"change is missing, so it would be lost.\nMake it there too, as in forcing.assign("
+            f"{drivers[0]}=forcing[{drivers[0]!r}] + change). If it is not meant to count, leave "
+            "the changed variable out with forcing.drop_vars."
+        )

@@ -14,9 +14,9 @@ from xclimmem.forcing.components import COMPONENT, Forcing, components_of
 from xclimmem.forcing.extension import extend_forcing
 from xclimmem.forcing.reading import check_scenario, with_scenario
 from xclimmem.forcing.steps import positions
-from xclimmem.forcing.sums import checked
+from xclimmem.forcing.sums import PART, PART_YEAR, checked
 from xclimmem.response.absolute import RECORD_MEAN, record_mean
-from xclimmem.response.drivers import HISTORY, HISTORY_YEAR, check_parts_are_known
+from xclimmem.response.drivers import HISTORY, HISTORY_YEAR, PARTS, check_parts_are_known
 from xclimmem.response.era import Era
 from xclimmem.response.fitting import Fitting, Record
 from xclimmem.response.kernels import kernel_named
@@ -224,6 +224,9 @@ def _described(
     """Add what later calls need to know of a fit: the forcing that it saw, and its settings."""
     forcing, history = problem.forcing, record.reader.history(problem.components)
     model = model.assign({HISTORY: history.variable, HISTORY_YEAR: history[HISTORY_YEAR].variable})
+    if (parts := record.reader.parts(forcing)) is not None:
+        labels = {name: parts[name].variable for name in (PART, PART_YEAR)}
+        model = model.assign({PARTS: parts.variable, **labels})
     settings = dict(fitting.settings(forcing)) | record.era.settings
     if record.era.idealised:
         settings["from_control"] = record.era.is_from_control(record.x)

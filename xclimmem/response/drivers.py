@@ -16,11 +16,14 @@ from xclimmem.forcing import reading as forcings
 from xclimmem.forcing.components import series_names
 from xclimmem.forcing.parts import is_published, terms_of
 from xclimmem.forcing.reading import COMPONENT, STEP, Forcing
+from xclimmem.forcing.steps import LAST_YEAR, interpolated, positions
+from xclimmem.forcing.sums import PART, PART_YEAR, nested
 from xclimmem.response.annual import last_year, years_to
 from xclimmem.response.era import ORIGIN, Era
 from xclimmem.response.prior.terms import ERRORS
 
 YEAR, HISTORY, HISTORY_YEAR = "model_year", "forcing_history", "history_year"
+PARTS = "forcing_parts"
 
 # Two histories are one if their means over so many years agree within so many W m-2.
 _SPAN, _TOLERANCE = 10, 0.03
@@ -80,6 +83,21 @@ class Reader:
         years = xr.Variable(HISTORY_YEAR, origin + np.arange(n), describe("year"))
         annual = annual.rename({STEP: HISTORY_YEAR}).assign_coords({HISTORY_YEAR: years})
         return annual.drop_attrs(deep=False).assign_attrs(describe("forcing of the fit", FORCING))
+
+    def parts(self, forcing: Forcing) -> xr.DataArray | None:
+        """The annual sums and parts of a forcing, to its end, if it has any."""
+        if (parts := nested(forcing)) is None:
+            return None
+        dim, origin = self.grid.dim, self._era.origin
+        parts = forcings.matched(parts, self.like, dim)
+        last = int(np.clip(positions(parts, dim)[0].max(), origin + 1, LAST_YEAR))
+        annual = interpolated(parts, years_to(last, dim, origin)).rename({STEP: PART_YEAR})
+        labels = {
+            PART: xr.Variable(PART, parts[PART].values, describe("part of the forcing", None)),
+            PART_YEAR: xr.Variable(PART_YEAR, np.arange(origin, last + 1), describe("year")),
+        }
+        described = describe("parts of the forcing of the fit", FORCING)
+        return annual.astype(np.float32).assign_coords(labels).assign_attrs(described)
 
     def check_history(self, seen: xr.DataArray, components: xr.DataArray) -> xr.DataArray:
         """Refuse a forcing with another past than the fit's.

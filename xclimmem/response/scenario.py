@@ -17,8 +17,8 @@ from xclimmem.core.time.axis import Period, TimeAxis, along, as_period
 from xclimmem.forcing import reading as forcings
 from xclimmem.forcing.reading import COMPONENT, STEP, Forcing
 from xclimmem.forcing.steps import LAST_YEAR, positions
-from xclimmem.forcing.sums import checked
-from xclimmem.response.drivers import HISTORY, YEAR, Reader
+from xclimmem.forcing.sums import PART, check_changes, checked
+from xclimmem.response.drivers import HISTORY, PARTS, YEAR, Reader
 from xclimmem.response.era import Era
 from xclimmem.response.forms import CORE, form_of
 from xclimmem.response.model import (
@@ -148,7 +148,7 @@ class Scenario:
             partial(_with_posterior, build, function, self.needs_raw),
             xr.DataArray(np.broadcast_to(False, [*outermost.values()]), dims=[*outermost]),
             (fitted, drivers, part),
-            (self.model.status, self.model.get(STATED), self._history_check),
+            (self.model.status, self.model.get(STATED), self._history_check, self._parts_check),
             others,
             core=core,
             outputs={**outputs, "status": STATUS},
@@ -184,7 +184,7 @@ class Scenario:
 
     @cached_property
     def _reader(self) -> Reader:
-        series = self.model.drop_dims(COMPONENT, errors="ignore")
+        series = self.model.drop_dims([COMPONENT, PART], errors="ignore")
         return Reader(series, self.grid, self.grid.size, "the projection", partial(option, "end"))
 
     @cached_property
@@ -193,6 +193,13 @@ class Scenario:
         if HISTORY not in self.model:
             return None
         return self._reader.check_history(by_component(self.model[HISTORY]), self._components)
+
+    @cached_property
+    def _parts_check(self) -> xr.DataArray | None:
+        """Likewise refuses one whose parts were changed without the model's components."""
+        if PARTS not in self.model or (given := self._reader.parts(self.forcing)) is None:
+            return None
+        return check_changes(self.model[PARTS], given, component_names(self.model) or ())
 
 
 def usual_end(model: xr.Dataset, forcing: Forcing) -> int:

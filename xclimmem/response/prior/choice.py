@@ -12,7 +12,7 @@ import xarray as xr
 
 from xclimmem.core.options import option
 from xclimmem.core.units import TEMPERATURES, cf_units, without_fahrenheit
-from xclimmem.forcing.parts import agents, is_natural, is_published
+from xclimmem.forcing.parts import agents, is_natural
 from xclimmem.response.era import ORIGIN, Era
 from xclimmem.response.kernels import kernel_named
 from xclimmem.response.presets import DEFAULTS
@@ -73,8 +73,7 @@ def check_era_suits_prior(era: Era, prior: Prior) -> None:
 
 def learned_prior_applies(x: xr.DataArray, components: Sequence[str], kernel: str) -> bool:
     """Whether a fit under the learned prior would take this record, forcing and kernel."""
-    is_clear = not _overlap(components) and not _unplaced(components)
-    suits_forcing = is_clear and not all(map(is_natural, components))
+    suits_forcing = not _overlap(components) and not all(map(is_natural, components))
     return is_temperature(x) and suits_forcing and priors.is_shipped(kernel)
 
 
@@ -85,13 +84,6 @@ def check_forcing_suits_prior(components: Sequence[str], prior: Prior) -> None:
             f"the components {pair[0]!r} and {pair[1]!r} overlap, and a prior adds them up, "
             f"which would count a forcing twice.\nLeave one out of {option('components')}, "
             f"or {_without_prior()}."
-        )
-    if name := _unplaced(components):
-        raise ValueError(
-            f"a prior adds up the components {list(components)}, and it is not known what "
-            f"{name!r} is, so it may count twice.\n"
-            f'Say what it is, as in forcing.rename({{{name!r}: "volcanic"}}); or add it to the '
-            f"component that it belongs to; or {_without_prior()}."
         )
     if not isinstance(prior, xr.Dataset) and all(map(is_natural, components)):
         raise ValueError(
@@ -132,13 +124,6 @@ def require_temperature(x: xr.DataArray, purpose: str, *, otherwise: str) -> Non
 def _overlap(components: Sequence[str]) -> tuple[str, str] | None:
     """The first two components that share a forcing agent."""
     return next(((a, b) for a, b in combinations(components, 2) if agents(a) & agents(b)), None)
-
-
-def _unplaced(components: Sequence[str]) -> str | None:
-    """A user's own name beside a known human forcing, with which it may overlap."""
-    if not any(agents(name) & agents("anthropogenic") for name in components):
-        return None
-    return next((name for name in components if not is_published(name)), None)
 
 
 def _shipped(kernel: str) -> xr.Dataset:
