@@ -120,3 +120,14 @@ def test_the_model_is_smoothed_by_the_running_mean_and_keeps_the_last_step():
 
 def test_a_seasonal_cycle_that_is_left_in_is_no_smoothing(middle):
     assert world(middle).fism.fit(middle, deseasonalize=False).status == 0
+
+
+def test_the_calm_mean_of_an_ensemble_is_raw(data_dir, erf):
+    runs = xm.open_data("cmip6_annual")
+    means = runs.mean("member", keep_attrs=True)
+    for x in (means.sel(time=slice(2015, 2100)), means.mean("model", keep_attrs=True)):
+        assert not has(x.fism.fit(erf), Flag.SMOOTHED).any()
+
+
+def test_the_months_of_an_equatorial_ocean_are_raw(data_dir, erf):
+    assert not has(xm.open_data("cmip6_regions").fism.fit(erf), Flag.SMOOTHED).any()

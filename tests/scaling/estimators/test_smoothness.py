@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import xarray as xr
 from scipy.io import loadmat
+from scipy.signal import lfilter
 
 import xclimmem as xm
 from validation.scores import share
@@ -62,3 +63,14 @@ def test_only_the_monthly_column_of_berkeley_earth_has_an_exponent(data_dir):
         table[:, 2::2], {"time": table[:, 0] + table[:, 1] / 12 - 1 / 24}, ("time", "mean")
     )
     assert (x.memory.dfa().status & Flag.NEEDS_RAW > 0).values.tolist() == [0, 1, 1, 1, 1]
+
+
+def test_the_solar_cycle_is_raw(data_dir):
+    sun = xm.read(data_dir / "predictors/solar_tsi_erf.csv")
+    assert sun.to_dataarray().memory.dfa().alpha.notnull().all()
+
+
+def test_a_slow_oscillation_is_raw():
+    fading, shocks = np.exp(-1 / 14), np.random.default_rng(3).normal(size=(300, 371))
+    swings = lfilter([1], [1, -2 * fading * np.cos(2 * np.pi / 45), fading**2], shocks)
+    assert share(annual(swings[:, 200:], ["run"]).memory.dfa(), Flag.NEEDS_RAW) == 0

@@ -26,7 +26,6 @@ from xclimmem.response.kernels import kernel_named
 from xclimmem.response.kernels.base import Response
 from xclimmem.response.model import basis_of, component_labels, names_in, shape_of
 from xclimmem.response.pooling import covariance_across, widen_interval
-from xclimmem.response.prior.choice import is_temperature
 from xclimmem.response.prior.priors import (
     NOISE_TERM,
     OTHER_TERM,
@@ -100,7 +99,6 @@ class Updating:
             setting,
             prior.covariance.values,
             self.least_steps(axis),
-            is_temperature(x),
             tuple(outputs),
         )
         without_series = replace(
@@ -200,7 +198,6 @@ class _Update:
     setting: _Setting
     local: np.ndarray
     least_steps: int
-    in_kelvin: bool
     names: tuple[str, ...]
 
     def __call__(
@@ -226,7 +223,7 @@ class _Update:
     def _in_groups(
         self, batch: Batch, means: np.ndarray, given: _Inputs[np.ndarray], stated: np.ndarray | None
     ) -> dict[str, np.ndarray]:
-        width = smoothing_width(batch, means, self.setting.axis, in_kelvin=self.in_kelvin)
+        width = smoothing_width(batch, means, self.setting.axis)
         batch.flag(flag_where(batch.usable & (width > 1), Flag.SMOOTHED))
         last = np.where(width > 1, last_known(means), 0)
         groups = distinct(*given, width, last, batch.usable)

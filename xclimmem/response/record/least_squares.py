@@ -26,7 +26,6 @@ from xclimmem.response.kernels.base import Response
 from xclimmem.response.model import component_labels, names_in, sensitivity_attrs, shape_of
 from xclimmem.response.parameters import GivenOrMeasured, Number
 from xclimmem.response.pooling import covariance_across, widen_interval
-from xclimmem.response.prior.choice import is_temperature
 from xclimmem.response.record import lines
 from xclimmem.response.record.eemd_trends import TrendOnTrend
 from xclimmem.response.record.lines import OTHER_COMPONENT, Q_END, T95
@@ -79,7 +78,6 @@ class LeastSquares:
             GivenOrMeasured(None if measured else 0.0, axis, record.deseasonalize),
             self.least_steps(axis),
             np.array(rising),
-            is_temperature(x),
             self.at_rest,
             self.trends,
             record.era.is_from_control(x),
@@ -151,7 +149,6 @@ class _Calibration:
     order: GivenOrMeasured
     least_steps: int
     rising: np.ndarray
-    in_kelvin: bool
     at_rest: bool
     trends: TrendOnTrend | None
     from_control: bool
@@ -162,7 +159,7 @@ class _Calibration:
         forcing, given = inputs.forcing, self.kind(np.column_stack(inputs.shape), self.grid)
         if self.order.is_measured:  # DFA would measure the memory of a filter
             means = annual_means(batch.values, self.axis)
-            width = smoothing_width(batch, means, self.axis, in_kelvin=self.in_kelvin)
+            width = smoothing_width(batch, means, self.axis)
             batch.reject(width > 1, Flag.SMOOTHED | Flag.NEEDS_RAW)
         q, q_error = self.order(batch, given.order)
         response = given.with_order(q)
