@@ -131,3 +131,10 @@ def test_the_calm_mean_of_an_ensemble_is_raw(data_dir, erf):
 
 def test_the_months_of_an_equatorial_ocean_are_raw(data_dir, erf):
     assert not has(xm.open_data("cmip6_regions").fism.fit(erf), Flag.SMOOTHED).any()
+
+
+@pytest.mark.parametrize("name", ["5 years", "Gaussian", "decades joined by lines"])
+def test_the_stretches_either_side_of_a_gap_both_show_the_filter(places, middle, name):
+    x = FILTERS[name](places[0]).assign_attrs(units="K")
+    holed = x.where((x.time < 1910) | (x.time > 1950))
+    assert has(holed.fism.fit(middle), Flag.SMOOTHED).mean() > 0.8

@@ -22,6 +22,8 @@ _ROUGH = -0.15
 # The log likelihood ratio by which a filter must beat every raw spectrum. It grows with the record,
 # which then shows more of how its noise differs from those spectra.
 _EVIDENCE, _EVIDENCE_PER_STEP = 7, 0.025
+# The months of a tropical ocean are nearly as smooth as a filter leaves them.
+_EVIDENCE_WITHIN_YEAR = 8
 # One candidate in so many is tried first. This shares no factor with their numbers of floors.
 _SAMPLED = 7
 # A bend below this share of the mean one is rounding.
@@ -39,8 +41,8 @@ def recent_means(batch: Batch, rows: np.ndarray, steps: int, year: float) -> np.
     return recent if steps == 1 else recent.reshape(len(rows), n, steps).mean(axis=2)
 
 
-def filter_width(values: np.ndarray) -> np.ndarray:
-    """The running mean that each row's longest stretch without gaps amounts to; 1 if raw."""
+def filter_width(values: np.ndarray, *, within_year: bool = False) -> np.ndarray:
+    """The running mean that each row's smoothing amounts to, in steps; 1 if it is raw."""
     changes, width = np.diff(values), np.ones(len(values))
     known = np.isfinite(changes)
     changes[~known] = 0
@@ -51,24 +53,25 @@ def filter_width(values: np.ndarray) -> np.ndarray:
     rows = np.flatnonzero(~rough & (count >= _LEAST_STEPS))
     if not len(rows):
         return width
-    stop, length = _longest_stretch(known[rows])
+    # Gaps are closed up, so that the stretches between them add to the evidence.
+    holed = rows[count[rows] < known.shape[1]]
+    order = np.argsort(known[holed], axis=1, kind="stable")
+    changes[holed], length = np.take_along_axis(changes[holed], order, axis=1), count[rows]
     # Lengths are rounded down, so that series with their own gaps share a few sets of spectra.
     length = np.where(length > 80, length.clip(max=_MOST_STEPS) // 10 * 10, length // 2 * 2)
     for n in np.unique(length[length >= _LEAST_STEPS]).tolist():
         alike = length == n
-        stretch = sliding_window_view(changes, n, axis=1)[rows[alike], stop[alike] - n]
-        found, spacing = _likeliest_width(stretch), _spacing_of_knots(abs(np.diff(stretch)))
+        stretch = changes[rows[alike], -n:]
+        evidence = _EVIDENCE + _EVIDENCE_PER_STEP * n + _EVIDENCE_WITHIN_YEAR * within_year
+        found = _likeliest_width(stretch, evidence)
+        spacing = _spacing_of_knots(abs(np.diff(stretch)))
         width[rows[alike]] = np.where(spacing > 0, spacing, found)
     return width
 
 
-def _longest_stretch(holds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """One past the end of each row's longest run of true values, and its length."""
-    if holds.all():
-        return np.full(len(holds), holds.shape[1]), np.full(len(holds), holds.shape[1])
+def _longest_run(holds: np.ndarray) -> np.ndarray:
     steps = np.arange(1, holds.shape[1] + 1, dtype=np.int32)
-    run = steps - np.maximum.accumulate(steps * ~holds, axis=1)
-    return run.argmax(axis=1) + 1, run.max(axis=1)
+    return (steps - np.maximum.accumulate(steps * ~holds, axis=1)).max(axis=1)
 
 
 def _spacing_of_knots(bends: np.ndarray) -> np.ndarray:
@@ -76,13 +79,13 @@ def _spacing_of_knots(bends: np.ndarray) -> np.ndarray:
     straight = bends < _STRAIGHT * bends.mean(axis=1, keepdims=True)
     share, spacing = straight.mean(axis=1), np.zeros(len(bends))
     mostly = share > 0.55
-    spacing[mostly] = _longest_stretch(straight[mostly])[1] + 1
+    spacing[mostly] = _longest_run(straight[mostly]) + 1
     # Knots are evenly spaced, and the floods of a river that runs dry are not.
     even = (1 - share) * spacing <= 6
     return np.where(even & (3 * spacing <= bends.shape[1]), spacing, 0)
 
 
-def _likeliest_width(changes: np.ndarray) -> np.ndarray:
+def _likeliest_width(changes: np.ndarray, evidence: float) -> np.ndarray:
     """By Whittle's likelihood, with each spectrum's variance at its best."""
     taper, inverse, width = _spectra(changes.shape[1])
     waves = np.fft.rfft((changes - changes.mean(axis=1, keepdims=True)) * taper)[:, 2:]
@@ -90,9 +93,10 @@ def _likeliest_width(changes: np.ndarray) -> np.ndarray:
     # Most raw series are cleared by a sample of the candidates, which is much quicker.
     sample = inverse[:, ::_SAMPLED].T @ power.T
     n_raw = np.count_nonzero(width[::_SAMPLED] == 1)
-    doubt = np.exp((_EVIDENCE + _EVIDENCE_PER_STEP * len(taper)) / power.shape[1])
-    close = sample[n_raw:].min(axis=0) < doubt * sample[:n_raw].min(axis=0)
-    found[close] = width[(power[close] @ inverse).argmin(axis=1)]
+    close = sample[n_raw:].min(axis=0) < sample[:n_raw].min(axis=0)
+    # The log likelihood is -log(variance) for each frequency, so evidence is a factor on that.
+    handicap = np.exp(evidence / power.shape[1] * (width > 1))
+    found[close] = width[(power[close] @ inverse * handicap).argmin(axis=1)]
     return found
 
 
@@ -100,8 +104,8 @@ def _likeliest_width(changes: np.ndarray) -> np.ndarray:
 def _spectra(n: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """A taper for ``n`` differences, one over each candidate's mean periodogram, and its width.
 
-    The periodograms are (frequency, candidate), with a geometric mean of 1, or less for a filter
-    by the evidence that it needs. They lack the two slowest frequencies, which hold the trend.
+    The periodograms are (frequency, candidate), with a geometric mean of 1. They lack the two
+    slowest frequencies, which hold the trend.
     """
     f = np.fft.rfftfreq(4 * n)
     candidates = [(1, raw) for raw in _raw_spectra(f, n)] + [
@@ -124,8 +128,6 @@ def _spectra(n: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     covariance *= np.correlate(taper, taper, "full")[n - 1 :]
     expected = (2 * np.fft.rfft(covariance).real - covariance[:, :1])[:, 2:]
     level = np.exp(np.log(expected).mean(axis=1, keepdims=True))
-    # The log likelihood is -log(variance) for each frequency, so evidence is a factor on that.
-    level[widths > 1] *= np.exp((_EVIDENCE + _EVIDENCE_PER_STEP * n) / expected.shape[1])
     return taper, np.ascontiguousarray((level / expected).T), widths
 
 

@@ -47,7 +47,7 @@ def smoothing_width(batch: Batch, means: np.ndarray, axis: TimeAxis) -> np.ndarr
     width = filter_width(means)
     if axis.per_year >= 12:
         rows, month = np.arange(len(means)), round(axis.per_year / 12)
-        months = filter_width(recent_means(batch, rows, month, axis.per_year))
+        months = filter_width(recent_means(batch, rows, month, axis.per_year), within_year=True)
         # A seasonal cycle that was left in would pass for smoothing.
         within_year = (width == 1) & (months >= _LEAST_MONTHS) & (batch.cycle_terms > 0)
         # The mean of a year is itself a running mean, and the squares of their widths add up.

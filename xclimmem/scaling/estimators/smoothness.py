@@ -27,7 +27,8 @@ def are_smoothed(
     while suspect.any():
         # A seasonal cycle that was left in would pass for smoothing.
         judged = suspect & ((batch.cycle_terms[rows] > 0) | (steps >= seasons))
-        found[judged] = filter_width(recent_means(batch, rows[judged], steps, seasons)) > 1
+        means = recent_means(batch, rows[judged], steps, seasons)
+        found[judged] = filter_width(means, within_year=steps < seasons) > 1
         steps *= _COARSER
         if 4 * steps >= scales[-1]:
             break
