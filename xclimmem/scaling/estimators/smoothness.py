@@ -16,6 +16,8 @@ _WITHIN_FILTER = 1.3
 _PARTS = 30
 # A filter of over four times so many values shows only in their means.
 _COARSER = 12
+# An end whose sharpest bend is below this share of the usual one has come to rest.
+_AT_REST = 0.25
 
 
 def are_smoothed(
@@ -29,11 +31,20 @@ def are_smoothed(
         judged = suspect & ((batch.cycle_terms[rows] > 0) | (steps >= seasons))
         means = recent_means(batch, rows[judged], steps, seasons)
         found[judged] = filter_width(means, within_year=steps < seasons) > 1
+        hits = judged & found
+        found[hits] = _speak_for(means[found[judged]], batch.values[rows[hits]])
         steps *= _COARSER
         if 4 * steps >= scales[-1]:
             break
         suspect &= ~found & _is_steep(fluctuation, scales, 4 * steps, 8 * steps, _WITHIN_FILTER)
     return found
+
+
+def _speak_for(ends: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """Whether these ends are lively enough to have shaped their series' F(s)."""
+    sharpest = np.nan_to_num(abs(np.diff(ends, 2))).max(axis=1, initial=0)
+    usual = np.sqrt((np.nan_to_num(np.diff(values, 2)) ** 2).mean(axis=1))
+    return np.asarray(sharpest > _AT_REST * usual)
 
 
 def _is_steep(
