@@ -9,7 +9,7 @@ from numpy.testing import assert_array_equal
 import xclimmem as xm
 from validation.synthetic import annual, arfima
 from xclimmem.core.missing import screened
-from xclimmem.core.units import convert_temperature
+from xclimmem.core.units.conversion import convert_temperature
 
 PACKED = {"scale_factor": np.float32(0.01), "add_offset": np.float32(-0.4)}
 REVERSED = {"scale_factor": -0.01, "add_offset": 20.0}

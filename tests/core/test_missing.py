@@ -11,7 +11,7 @@ import xclimmem as xm
 from tests.support import no_compute
 from validation.synthetic import annual, arfima, monthly
 from xclimmem.core.missing import screened, without_markers
-from xclimmem.core.units import convert_temperature, without_fahrenheit
+from xclimmem.core.units.conversion import convert_temperature, without_fahrenheit
 
 N = 1200
 MARKERS = [99.99, 99.9, 999.9, 9999, -99, -999, -99999, 32767, -32767, -32768, 1e19, -1e30, 1e20]

@@ -9,10 +9,10 @@ import xclimmem as xm
 from xclimmem.cli.options import Source
 from xclimmem.core.containers import series_of
 from xclimmem.core.names import time_dim
-from xclimmem.core.parsing import parsed
 from xclimmem.core.text import visible
 from xclimmem.core.time.axis import TimeAxis, as_period, select_years
-from xclimmem.core.units import cf_units
+from xclimmem.core.units.conversion import cf_units
+from xclimmem.core.units.parsing import parsed
 
 
 def open_named(name: str, **reading: Any) -> xr.DataArray | xr.Dataset:

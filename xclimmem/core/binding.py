@@ -10,8 +10,8 @@ import xarray as xr
 from xclimmem.core.containers import Container, dated, map_tree, series_of
 from xclimmem.core.missing import flagging_markers
 from xclimmem.core.names import time_dim
-from xclimmem.core.quantities import taking_quantities
 from xclimmem.core.text import visible_errors
+from xclimmem.core.units.quantities import taking_quantities
 
 
 class Accessor:

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 import xarray as xr
 
-from xclimmem.core.parsing import PERCENT, parsed
+from xclimmem.core.units.parsing import PERCENT, parsed
 
 _RANGES = ("valid_range", "valid_min", "valid_max")
 _MARKED = ("_FillValue", "missing_value")

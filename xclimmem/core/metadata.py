@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from xclimmem.core.parsing import parsed
 from xclimmem.core.references import cited
 from xclimmem.core.time.steps import Step
-from xclimmem.core.units import DIFFERENCE, TEMPERATURES
+from xclimmem.core.units.conversion import DIFFERENCE, TEMPERATURES
+from xclimmem.core.units.parsing import parsed
 
 # Ten years, in the one word that both UDUNITS and pint read so. UDUNITS lacks "decade", pint takes
 # it for a ratio of ten, and pint allows no number within a unit.

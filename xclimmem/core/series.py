@@ -15,7 +15,7 @@ from xclimmem.core.status import STATUS, Flag, flag_where
 from xclimmem.core.time import repeats
 from xclimmem.core.time.axis import TimeAxis
 from xclimmem.core.time.seasons import cycle_of
-from xclimmem.core.units import TEMPERATURES, cf_units
+from xclimmem.core.units.conversion import TEMPERATURES, cf_units
 from xclimmem.numerics.cleaning.markers import blank_markers
 
 Deseasonalize = bool | Literal["fixed"]

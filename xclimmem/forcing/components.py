@@ -9,7 +9,7 @@ from xclimmem.core.labels import match
 from xclimmem.core.missing import screened
 from xclimmem.core.names import all_bounds, time_dim
 from xclimmem.core.options import option
-from xclimmem.core.units import FORCING, cf_units
+from xclimmem.core.units.conversion import FORCING, cf_units
 from xclimmem.forcing.parts import ENDS, agents, called
 
 Forcing = xr.DataArray | xr.Dataset

@@ -14,9 +14,9 @@ from xclimmem.core.lazy.apply import Output, apply
 from xclimmem.core.metadata import settings
 from xclimmem.core.names import time_dim
 from xclimmem.core.options import option
-from xclimmem.core.quantities import taking_quantities
 from xclimmem.core.time.axis import TimeAxis, along
-from xclimmem.core.units import FORCING
+from xclimmem.core.units.conversion import FORCING
+from xclimmem.core.units.quantities import taking_quantities
 from xclimmem.forcing.components import COMPONENT, Forcing, components_of, series_names
 from xclimmem.forcing.eruptions import background
 from xclimmem.forcing.parts import (

@@ -6,7 +6,7 @@ import numpy as np
 import xarray as xr
 
 from xclimmem.core.metadata import describe
-from xclimmem.core.units import FORCING
+from xclimmem.core.units.conversion import FORCING
 from xclimmem.forcing.steps import positions
 
 DOUBLING = 3.93  # W m-2 for twice the CO2, from IPCC AR6

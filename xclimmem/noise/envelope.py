@@ -13,7 +13,7 @@ from xclimmem.core.lazy.apply import SAMPLE, Output, apply
 from xclimmem.core.metadata import describe, settings
 from xclimmem.core.options import as_probabilities
 from xclimmem.core.time.axis import Period, TimeAxis, along, as_period, centre_name
-from xclimmem.core.units import in_degrees_of
+from xclimmem.core.units.conversion import in_degrees_of
 from xclimmem.numerics.quantiles import central_ranges, share_below
 from xclimmem.prepare.alignment import on_grid
 from xclimmem.prepare.anomalies import anomalies

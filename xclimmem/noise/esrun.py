@@ -15,12 +15,12 @@ from xclimmem.core.draws import run_keys
 from xclimmem.core.labels import as_labelled, match
 from xclimmem.core.lazy.apply import Output
 from xclimmem.core.metadata import describe
-from xclimmem.core.quantities import taking_quantities
 from xclimmem.core.references import cited
 from xclimmem.core.series import Batch, along_time, clean
 from xclimmem.core.status import FATAL, explain
 from xclimmem.core.time.axis import Period, TimeAxis, along, as_period
-from xclimmem.core.units import in_degrees_of, without_fahrenheit
+from xclimmem.core.units.conversion import in_degrees_of, without_fahrenheit
+from xclimmem.core.units.quantities import taking_quantities
 from xclimmem.noise.autoregressive import Method, Order
 from xclimmem.noise.models import RECORD_STEP, fit_noise
 from xclimmem.noise.simulation import draw, summed_modes, time_coordinate

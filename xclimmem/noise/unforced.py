@@ -10,7 +10,7 @@ from xclimmem.core.metadata import describe, difference, settings
 from xclimmem.core.series import Batch, Deseasonalize, along_time
 from xclimmem.core.status import Flag, flag_where
 from xclimmem.core.time.axis import TimeAxis
-from xclimmem.core.units import FORCING, cf_units
+from xclimmem.core.units.conversion import FORCING, cf_units
 from xclimmem.forcing.reading import COMPONENT, regressors
 from xclimmem.modes.emd import require_steps
 from xclimmem.numerics.sharing import unbroadcast

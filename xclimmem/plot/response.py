@@ -10,7 +10,7 @@ from xclimmem.core import formats
 from xclimmem.core.containers import series_of
 from xclimmem.core.lazy.apply import SAMPLE
 from xclimmem.core.time.axis import Period, TimeAxis, along, as_period, select_years
-from xclimmem.core.units import without_fahrenheit
+from xclimmem.core.units.conversion import without_fahrenheit
 from xclimmem.plot import canvas
 from xclimmem.prepare import alignment
 from xclimmem.prepare.anomalies import anomalies, covers

@@ -11,7 +11,7 @@ import xarray as xr
 
 from xclimmem.core.labels import match
 from xclimmem.core.lazy.apply import Output, apply
-from xclimmem.core.parsing import parsed
+from xclimmem.core.units.parsing import parsed
 from xclimmem.prepare.areas import cell_areas, screened_areas
 
 # Weights this close are equal, after float32. Areas further apart than the second differ.

@@ -9,20 +9,20 @@ from xclimmem.core.containers import series_of
 from xclimmem.core.missing import screened
 from xclimmem.core.series import Deseasonalize
 from xclimmem.core.time.axis import Period, TimeAxis, along, as_period
-from xclimmem.core.units import without_fahrenheit
+from xclimmem.core.units.conversion import without_fahrenheit
 from xclimmem.forcing.components import COMPONENT, Forcing, components_of
 from xclimmem.forcing.extension import extend_forcing
 from xclimmem.forcing.reading import check_scenario, with_scenario
 from xclimmem.forcing.steps import positions
 from xclimmem.forcing.sums import PART, PART_YEAR, checked
-from xclimmem.response.absolute import RECORD_MEAN, record_mean
 from xclimmem.response.drivers import HISTORY, HISTORY_YEAR, PARTS, check_parts_are_known
 from xclimmem.response.era import Era
-from xclimmem.response.fitting import Fitting, Record
+from xclimmem.response.fitting.absolute import RECORD_MEAN, record_mean
+from xclimmem.response.fitting.base import Fitting, Record
+from xclimmem.response.fitting.pooling import pooled
 from xclimmem.response.kernels import kernel_named
 from xclimmem.response.model import finish, given_parameters, names_in
 from xclimmem.response.parameters import Number
-from xclimmem.response.pooling import pooled
 from xclimmem.response.presets import preset_named
 from xclimmem.response.prior.choice import (
     Prior,

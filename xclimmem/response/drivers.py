@@ -11,7 +11,7 @@ import xarray as xr
 from xclimmem.core.lazy.apply import Output, apply
 from xclimmem.core.metadata import describe
 from xclimmem.core.time.axis import TimeAxis, along
-from xclimmem.core.units import FORCING, cf_units
+from xclimmem.core.units.conversion import FORCING, cf_units
 from xclimmem.forcing import reading as forcings
 from xclimmem.forcing.components import series_names
 from xclimmem.forcing.parts import is_published, terms_of

@@ -12,10 +12,10 @@ from xclimmem.core.labels import as_labelled, match
 from xclimmem.core.lazy.apply import Output, apply
 from xclimmem.core.metadata import change, describe, difference, settings
 from xclimmem.core.options import option
-from xclimmem.core.parsing import size_in
-from xclimmem.core.quantities import taking_quantities
 from xclimmem.core.status import STATUS, Flag, flag_where
 from xclimmem.core.time.axis import TimeAxis
+from xclimmem.core.units.parsing import size_in
+from xclimmem.core.units.quantities import taking_quantities
 from xclimmem.forcing.reading import COMPONENT
 from xclimmem.response.annual import first_months
 from xclimmem.response.era import INSTRUMENTAL, Era

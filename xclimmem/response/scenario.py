@@ -20,6 +20,7 @@ from xclimmem.forcing.steps import LAST_YEAR, positions
 from xclimmem.forcing.sums import PART, check_changes, checked
 from xclimmem.response.drivers import HISTORY, PARTS, YEAR, Reader
 from xclimmem.response.era import Era
+from xclimmem.response.fitting.stated import STATED
 from xclimmem.response.forms import CORE, form_of
 from xclimmem.response.model import (
     by_component,
@@ -33,7 +34,6 @@ from xclimmem.response.model import (
 )
 from xclimmem.response.posterior import Posterior
 from xclimmem.response.prior.terms import ERRORS
-from xclimmem.response.stated import STATED
 
 END = 2100
 # The drivers may be more than the model's components, so they need a dimension of their own.

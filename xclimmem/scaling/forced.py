@@ -10,7 +10,7 @@ from xclimmem.core.labels import match
 from xclimmem.core.series import Batch, Deseasonalize, clean
 from xclimmem.core.status import Flag
 from xclimmem.core.time.axis import TimeAxis, along
-from xclimmem.core.units import in_degrees_of
+from xclimmem.core.units.conversion import in_degrees_of
 
 
 def grid_of(axis: TimeAxis) -> TimeAxis:

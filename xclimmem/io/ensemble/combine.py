@@ -10,9 +10,9 @@ import xarray as xr
 
 from xclimmem.core.metadata import settings
 from xclimmem.core.options import option
-from xclimmem.core.quantities import taking_quantities
 from xclimmem.core.text import visible_errors
 from xclimmem.core.time.axis import TimeAxis
+from xclimmem.core.units.quantities import taking_quantities
 from xclimmem.io.ensemble import harmonise, opening
 from xclimmem.io.ensemble.labels import Run, natural
 from xclimmem.io.ensemble.lineage import Lineage, Segment

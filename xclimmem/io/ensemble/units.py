@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from xclimmem.core.parsing import parsed
-from xclimmem.core.units import (
+from xclimmem.core.units.conversion import (
     DIFFERENCE,
     TEMPERATURES,
     cf_units,
     convert_temperature,
     is_difference,
 )
+from xclimmem.core.units.parsing import parsed
 from xclimmem.io.ensemble.pieces import Piece
 
 # No air or sea is colder than this many kelvin, and no anomaly as large.

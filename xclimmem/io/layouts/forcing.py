@@ -7,7 +7,7 @@ import pandas as pd
 import xarray as xr
 
 from xclimmem.core.missing import without_markers
-from xclimmem.core.units import cf_units
+from xclimmem.core.units.conversion import cf_units
 from xclimmem.io.tables import cells
 from xclimmem.io.tables.columns import parse
 from xclimmem.io.tables.headings import Heading, identifier

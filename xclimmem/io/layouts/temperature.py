@@ -5,7 +5,7 @@ import re
 import xarray as xr
 
 from xclimmem.core.options import option
-from xclimmem.core.units import cf_units
+from xclimmem.core.units.conversion import cf_units
 from xclimmem.io.tables.table import series, table
 from xclimmem.io.tables.text import Text
 

@@ -7,7 +7,7 @@ from typing import Any
 import xarray as xr
 
 from xclimmem.core.options import option
-from xclimmem.core.quantities import taking_quantities
+from xclimmem.core.units.quantities import taking_quantities
 from xclimmem.io.store.storable import as_tree
 
 Result = xr.DataArray | xr.Dataset | xr.DataTree

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xclimmem.core.units import FORCING, TEMPERATURES, cf_units
+from xclimmem.core.units.conversion import FORCING, TEMPERATURES, cf_units
 from xclimmem.io.tables import cells, spelling
 
 _UNITS = re.compile(

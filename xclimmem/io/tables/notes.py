@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Sequence
 
-from xclimmem.core.units import cf_units
+from xclimmem.core.units.conversion import cf_units
 from xclimmem.io.tables import spelling
 
 _ABSENT = r"missing|no[ _]?data|lack of data|fill[ _]?value|undef(?:ined)?|not available"

@@ -9,7 +9,7 @@ import xarray as xr
 
 from xclimmem.core.declared import Declared
 from xclimmem.core.missing import without_markers
-from xclimmem.core.units import TEMPERATURES
+from xclimmem.core.units.conversion import TEMPERATURES
 from xclimmem.io.tables import ambiguities, headings, notes, spelling, timing, wide
 from xclimmem.io.tables.assembly import assemble, labels_of
 from xclimmem.io.tables.columns import Column, parse

@@ -11,7 +11,7 @@ from typing import Literal
 import xarray as xr
 
 from xclimmem.core.options import option
-from xclimmem.core.units import TEMPERATURES, cf_units, without_fahrenheit
+from xclimmem.core.units.conversion import TEMPERATURES, cf_units, without_fahrenheit
 from xclimmem.forcing.parts import agents, is_natural
 from xclimmem.response.era import ORIGIN, Era
 from xclimmem.response.kernels import kernel_named

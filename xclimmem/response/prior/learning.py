@@ -14,7 +14,7 @@ from xclimmem.core.metadata import describe, difference, settings
 from xclimmem.core.missing import screened
 from xclimmem.core.status import STATUS
 from xclimmem.core.time.axis import TimeAxis, along, select_years
-from xclimmem.core.units import FORCING, without_fahrenheit
+from xclimmem.core.units.conversion import FORCING, without_fahrenheit
 from xclimmem.forcing import reading as forcings
 from xclimmem.forcing.reading import COMPONENT, Forcing
 from xclimmem.numerics.sharing import distinct

@@ -12,7 +12,7 @@ from xclimmem.core.metadata import describe
 from xclimmem.core.series import Batch, along_time
 from xclimmem.core.status import Flag, flag_where
 from xclimmem.core.time.axis import TimeAxis
-from xclimmem.core.units import TEMPERATURES, cf_units
+from xclimmem.core.units.conversion import TEMPERATURES, cf_units
 from xclimmem.forcing.reading import COMPONENT, Forcing
 from xclimmem.numerics.bayes.mixture import Updater
 from xclimmem.numerics.noise.processes import ArSum
@@ -21,11 +21,13 @@ from xclimmem.prepare.anomalies import baseline_mean
 from xclimmem.response.annual import annual_means, to_steps
 from xclimmem.response.drivers import YEAR, held_errors
 from xclimmem.response.era import LEAST_YEARS, N_BASELINE
-from xclimmem.response.fitting import SERIES, Record
+from xclimmem.response.fitting.base import SERIES, Record
+from xclimmem.response.fitting.pooling import covariance_across, widen_interval
+from xclimmem.response.fitting.smoothing import Smoothing, smoothing_width
+from xclimmem.response.fitting.stated import STATED, observe_sum, rests_on_statement
 from xclimmem.response.kernels import kernel_named
 from xclimmem.response.kernels.base import Response
 from xclimmem.response.model import basis_of, component_labels, names_in, shape_of
-from xclimmem.response.pooling import covariance_across, widen_interval
 from xclimmem.response.prior.priors import (
     NOISE_TERM,
     OTHER_TERM,
@@ -38,8 +40,6 @@ from xclimmem.response.prior.priors import (
 from xclimmem.response.prior.terms import Basis
 from xclimmem.response.record.lines import Z95
 from xclimmem.response.results.continuation import last_known
-from xclimmem.response.smoothing import Smoothing, smoothing_width
-from xclimmem.response.stated import STATED, observe_sum, rests_on_statement
 
 T = TypeVar("T")
 

@@ -21,16 +21,16 @@ from xclimmem.prepare.anomalies import baseline_mean, valid_mean
 from xclimmem.response.annual import annual_means
 from xclimmem.response.decomposition import drop_after_long_gap
 from xclimmem.response.era import INSTRUMENTAL, LEAST_YEARS, Era
-from xclimmem.response.fitting import Record
+from xclimmem.response.fitting.base import Record
+from xclimmem.response.fitting.pooling import covariance_across, widen_interval
+from xclimmem.response.fitting.smoothing import smoothing_width
+from xclimmem.response.fitting.stated import MOST_DEVIATIONS, STATED, rests_on_statement
 from xclimmem.response.kernels.base import Response
 from xclimmem.response.model import component_labels, names_in, sensitivity_attrs, shape_of
 from xclimmem.response.parameters import GivenOrMeasured, Number
-from xclimmem.response.pooling import covariance_across, widen_interval
 from xclimmem.response.record import lines
 from xclimmem.response.record.eemd_trends import TrendOnTrend
 from xclimmem.response.record.lines import OTHER_COMPONENT, Q_END, T95
-from xclimmem.response.smoothing import smoothing_width
-from xclimmem.response.stated import MOST_DEVIATIONS, STATED, rests_on_statement
 
 T = TypeVar("T")
 

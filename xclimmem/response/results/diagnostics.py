@@ -12,7 +12,12 @@ from xclimmem.core.metadata import describe, settings
 from xclimmem.core.references import cited
 from xclimmem.core.series import Batch, along_time
 from xclimmem.core.time.axis import Period, TimeAxis, along, select_years
-from xclimmem.core.units import FORCING, cf_units, convert_temperature, without_fahrenheit
+from xclimmem.core.units.conversion import (
+    FORCING,
+    cf_units,
+    convert_temperature,
+    without_fahrenheit,
+)
 from xclimmem.prepare.anomalies import covers, subtract_baseline
 from xclimmem.response.decomposition import drop_after_long_gap
 from xclimmem.response.era import Era

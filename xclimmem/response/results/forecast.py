@@ -18,10 +18,10 @@ from xclimmem.forcing.extension import extend_forcing
 from xclimmem.forcing.steps import STEP, positions
 from xclimmem.prepare.alignment import without_padding
 from xclimmem.prepare.anomalies import baseline_mean
-from xclimmem.response.absolute import with_record_mean
 from xclimmem.response.era import Era
+from xclimmem.response.fitting.absolute import with_record_mean
+from xclimmem.response.fitting.pooling import RECORD_ERROR
 from xclimmem.response.model import require_model, time_of, warming_output
-from xclimmem.response.pooling import RECORD_ERROR
 from xclimmem.response.posterior import Posterior
 from xclimmem.response.results import continuation
 from xclimmem.response.results.projection import normal_point, with_samples

@@ -14,14 +14,14 @@ from xclimmem.core.metadata import change, describe, settings
 from xclimmem.core.series import Batch, along_time
 from xclimmem.core.status import Flag, TooShortError
 from xclimmem.core.time.axis import Period, TimeAxis, as_period, select_years
-from xclimmem.core.units import without_fahrenheit
+from xclimmem.core.units.conversion import without_fahrenheit
 from xclimmem.forcing.reading import STEP, Forcing, check_scenario, with_scenario
 from xclimmem.prepare.alignment import without_padding
 from xclimmem.prepare.anomalies import baseline_mean, valid_mean
 from xclimmem.prepare.baselines import baseline_of
 from xclimmem.response.calibration import chosen_components, fit
 from xclimmem.response.era import Era
-from xclimmem.response.fitting import SERIES
+from xclimmem.response.fitting.base import SERIES
 from xclimmem.response.kernels import kernel_named
 from xclimmem.response.model import has_prior, kind_of, names_in, papers
 from xclimmem.response.parameters import Number

@@ -6,7 +6,7 @@ import numpy as np
 import xarray as xr
 
 from xclimmem.core.lazy.apply import Output, apply
-from xclimmem.core.units import TEMPERATURES, cf_units
+from xclimmem.core.units.conversion import TEMPERATURES, cf_units
 
 # In K. Levels up to the first are those that assessments ask about; nothing warms by the second.
 _USUAL, _IMPOSSIBLE = 5, 60

@@ -14,8 +14,8 @@ from xclimmem.core.metadata import change, describe, settings, worded_for
 from xclimmem.core.options import as_probability, option
 from xclimmem.core.time.axis import Period, as_period
 from xclimmem.forcing.reading import Forcing
-from xclimmem.response.absolute import with_record_mean
 from xclimmem.response.era import INSTRUMENTAL, Era
+from xclimmem.response.fitting.absolute import with_record_mean
 from xclimmem.response.model import kind_of, papers, require_model, warming_output
 from xclimmem.response.posterior import Posterior
 from xclimmem.response.presets import preset_of

@@ -16,8 +16,8 @@ from xclimmem.forcing.reading import STEP
 from xclimmem.numerics.sharing import by_series
 from xclimmem.prepare.anomalies import baseline_mean, valid_mean
 from xclimmem.response.era import Era
+from xclimmem.response.fitting.pooling import RECORD_ERROR
 from xclimmem.response.model import time_of, warming_output
-from xclimmem.response.pooling import RECORD_ERROR
 from xclimmem.response.posterior import Posterior
 from xclimmem.response.presets import Preset, preset_named, preset_of
 from xclimmem.response.results.continuation import fill_with_forecast, last_known, noise_variances

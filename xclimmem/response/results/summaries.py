@@ -17,15 +17,15 @@ from xclimmem.core.options import as_probability, option
 from xclimmem.core.series import Batch, along_time
 from xclimmem.core.status import STATUS, Flag
 from xclimmem.core.time.axis import Period, TimeAxis, as_period, select_years
-from xclimmem.core.units import (
+from xclimmem.core.units.conversion import (
     DIFFERENCE,
     in_degrees_of,
     without_fahrenheit,
 )
 from xclimmem.prepare.anomalies import PREINDUSTRIAL, Baseline, covers
 from xclimmem.prepare.baselines import baseline_of, on_baseline
-from xclimmem.response.absolute import RECORD_MEAN, record_mean
 from xclimmem.response.era import CONTROL, Era
+from xclimmem.response.fitting.absolute import RECORD_MEAN, record_mean
 from xclimmem.response.results.crossings import crossings, over_samples, running_means, to_warming
 from xclimmem.response.results.levels import check_of_levels
 

@@ -12,8 +12,8 @@ from xclimmem.core.metadata import difference
 from xclimmem.core.time.axis import TimeAxis
 from xclimmem.forcing.reading import Forcing
 from xclimmem.prepare.anomalies import valid_mean
-from xclimmem.response.fitting import Fitting, Record
-from xclimmem.response.stated import STATED
+from xclimmem.response.fitting.base import Fitting, Record
+from xclimmem.response.fitting.stated import STATED
 
 RECORD_ERROR = "warming_error"
 # Members are compared by means of so many years. What differs from step to step is noise.

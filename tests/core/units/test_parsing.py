@@ -9,8 +9,8 @@ from numpy.testing import assert_allclose
 
 import xclimmem as xm
 from validation.synthetic import annual, arfima
-from xclimmem.core.parsing import parsed
-from xclimmem.core.units import cf_units, convert_temperature
+from xclimmem.core.units.conversion import cf_units, convert_temperature
+from xclimmem.core.units.parsing import parsed
 
 SPELLINGS = {
     "K": "kelvin|Kelvins|k|deg K|degrees_K|°K|degrees Kelvin|K anomaly|[K]",
@@ -48,7 +48,7 @@ def test_a_difference_gets_no_offset(units, kelvin):
 def test_the_usual_units_need_no_pint_and_the_others_leave_its_registry_alone():
     script = """
 import sys
-from xclimmem.core.parsing import parsed
+from xclimmem.core.units.parsing import parsed
 [parsed(u) for u in ("K", "degC", "deg C", "W m-2", "W/m2", "1", "%", None)]
 assert "pint" not in sys.modules
 import pint

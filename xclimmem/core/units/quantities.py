@@ -7,7 +7,7 @@ from typing import Any, ParamSpec, TypeVar
 
 import xarray as xr
 
-from xclimmem.core.units import DIFFERENCE, cf_units, degree_of
+from xclimmem.core.units.conversion import DIFFERENCE, cf_units, degree_of
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")

@@ -7,7 +7,7 @@ from xclimmem.core.lazy.apply import Output
 from xclimmem.core.metadata import describe
 from xclimmem.core.series import Batch, along_time
 from xclimmem.core.time.axis import TimeAxis
-from xclimmem.core.units import cf_units, is_difference
+from xclimmem.core.units.conversion import cf_units, is_difference
 
 RECORD_MEAN = "record_mean"
 

@@ -8,7 +8,7 @@ from tests.support import no_compute
 from tests.worlds import from_the_prior, world
 from validation.synthetic import annual
 from xclimmem import Flag
-from xclimmem.response.smoothing import Smoothing
+from xclimmem.response.fitting.smoothing import Smoothing
 
 LATE = (2081, 2100)
 

@@ -16,9 +16,9 @@ from xclimmem.forcing.reading import COMPONENT, Forcing
 from xclimmem.prepare.baselines import baseline_of
 from xclimmem.response.drivers import Reader
 from xclimmem.response.era import Era
+from xclimmem.response.fitting.stated import STATED_OUTPUT, not_recentred
 from xclimmem.response.kernels.base import Response
 from xclimmem.response.model import sensitivity_attrs
-from xclimmem.response.stated import STATED_OUTPUT, not_recentred
 
 # The outputs that run along time, which are nearly all of a fit's size.
 SERIES = ("direct_response", "residual", "warming")

@@ -7,9 +7,9 @@ import numpy as np
 import xarray as xr
 
 from xclimmem.core.declared import Declared, undeclared
-from xclimmem.core.parsing import FORCING as FORCING
-from xclimmem.core.parsing import TEMPERATURES as TEMPERATURES
-from xclimmem.core.parsing import parsed
+from xclimmem.core.units.parsing import FORCING as FORCING
+from xclimmem.core.units.parsing import TEMPERATURES as TEMPERATURES
+from xclimmem.core.units.parsing import parsed
 from xclimmem.numerics.cleaning.markers import is_suspect
 
 DIFFERENCE = {"units_metadata": "temperature: difference"}

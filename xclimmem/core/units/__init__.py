@@ -1,0 +1,1 @@
+"""Units: what they mean, their conversion, and pint's quantities."""

@@ -1,0 +1,1 @@
+"""What every way of fitting shares: the record, its level, its smoothing, and pooling."""
