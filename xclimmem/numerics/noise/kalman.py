@@ -118,70 +118,93 @@ def _filter(
     expected: np.ndarray,
     variance: np.ndarray,
 ) -> None:
-    """Write each row's ``expected`` values, and their ``variance`` if asked.
+    """Write each row's ``expected`` values, and their ``variance`` if asked, a block at a time."""
+    n_rows, n_steps = values.shape
+    shape = n_steps - start.min(), _BLOCK
+    y, prediction, S = np.empty(shape), np.empty(shape), np.empty(shape)
+    for first in range(0, n_rows, _BLOCK):
+        rows, n_informed = range(first, min(first + _BLOCK, n_rows)), len(y) if with_variance else 0
+        initial = np.zeros((len(F), _BLOCK))
+        y[:] = np.nan
+        for s, row in enumerate(rows):
+            for i in range(len(F)):
+                initial[i, s] = stationary[row, i]
+            for t, value in enumerate(values[row, start[row] :]):
+                if not np.isnan(value):
+                    y[t, s], n_informed = value, max(n_informed, t + 1)
+        _filter_block(y, F, H, initial, n_informed, prediction, S)
+        for s, row in enumerate(rows):
+            for t in range(n_steps - start[row]):
+                expected[row, start[row] + t] = prediction[t, s]
+            for t in range(n_steps - start[row] if with_variance else 0):
+                variance[row, start[row] + t] = S[t, s]
+
+
+@compiled
+def _filter_block(
+    y: np.ndarray,
+    F: np.ndarray,
+    H: np.ndarray,
+    stationary: np.ndarray,
+    n_informed: int,
+    prediction: np.ndarray,
+    S: np.ndarray,
+) -> None:
+    """Write each step's ``prediction``, and for the first ``n_informed`` its variance ``S``.
 
     ``x`` is the mean of the states, and ``P`` their covariance, of which the lower half is kept.
-    The last index, ``s``, counts the series of a block.
+    The last index, ``s``, counts the series. No ``y`` is known after those first steps.
     """
-    (n_rows, n_steps), n = values.shape, len(F)
-    for first in range(0, n_rows, _BLOCK):
-        x, PH, K, Q = (
-            np.zeros((n, _BLOCK)),
-            np.zeros((n, _BLOCK)),
-            np.zeros((n, _BLOCK)),
-            np.zeros((n, _BLOCK)),
-        )
-        P, S, prediction = np.zeros((n, n, _BLOCK)), np.zeros(_BLOCK), np.zeros(_BLOCK)
-        innovation, precision = np.zeros(_BLOCK), np.zeros(_BLOCK)
-        n_series, longest, last_value = min(_BLOCK, n_rows - first), 0, -1
-        for s in range(n_series):
-            row = first + s
-            for i in range(n):
-                P[i, i, s], Q[i, s] = stationary[row, i], (1 - F[i] ** 2) * stationary[row, i]
-            longest = max(longest, n_steps - start[row])
-            for step in range(start[row], n_steps):
-                if not np.isnan(values[row, step]):
-                    last_value = max(last_value, step - start[row])
-
-        for t in range(longest):
-            needs_covariance = with_variance or t <= last_value
-            # prediction = H x, and its variance S = H P H'
+    n = len(F)
+    x, PH, K = np.zeros((n, _BLOCK)), np.zeros((n, _BLOCK)), np.zeros(_BLOCK)
+    P, innovation, precision = np.zeros((n, n, _BLOCK)), np.zeros(_BLOCK), np.zeros(_BLOCK)
+    for i in range(n):
+        for s in range(_BLOCK):
+            P[i, i, s] = stationary[i, s]
+    for t in range(len(y)):
+        # prediction = H x
+        for s in range(_BLOCK):
+            prediction[t, s] = S[t, s] = 0
+        for i in range(n):
+            h = H[t, i]
             for s in range(_BLOCK):
-                prediction[s] = S[s] = 0
+                prediction[t, s] += h * x[i, s]
+
+        if t < n_informed:
+            # S = H P H'
             for i in range(n):
+                for s in range(_BLOCK):
+                    PH[i, s] = 0
+                for j in range(n):
+                    h, lower = H[t, j], P[max(i, j), min(i, j)]
+                    for s in range(_BLOCK):
+                        PH[i, s] += lower[s] * h
                 h = H[t, i]
                 for s in range(_BLOCK):
-                    prediction[s] += h * x[i, s]
-                if needs_covariance:
-                    for s in range(_BLOCK):
-                        PH[i, s] = 0
-                    for j in range(n):
-                        h_j, lower = H[t, j], P[max(i, j), min(i, j)]
-                        for s in range(_BLOCK):
-                            PH[i, s] += lower[s] * h_j
-                    for s in range(_BLOCK):
-                        S[s] += h * PH[i, s]
-            for s in range(n_series):
-                row, step = first + s, start[first + s] + t
-                innovation[s] = precision[s] = 0
-                if step < n_steps:
-                    expected[row, step], variance[row, step] = prediction[s], S[s]
-                    if S[s] > 0 and not np.isnan(values[row, step]):
-                        innovation[s], precision[s] = values[row, step] - prediction[s], 1 / S[s]
+                    S[t, s] += h * PH[i, s]
+            for s in range(_BLOCK):
+                known = (S[t, s] > 0) & (not np.isnan(y[t, s]))
+                innovation[s] = y[t, s] - prediction[t, s] if known else 0.0
+                precision[s] = 1 / S[t, s] if known else 0.0
             for i in range(n):
-                # K = P H' / S, or zero with no value to learn from, and x = F (x + K (y - H x))
-                f = F[i]
+                # K = P H' / S, or zero with no value to learn from, and x += K (y - H x)
                 for s in range(_BLOCK):
-                    K[i, s] = PH[i, s] * precision[s]
-                    x[i, s] = _flushed(f * (x[i, s] + K[i, s] * innovation[s]))
+                    K[s] = PH[i, s] * precision[s]
+                    x[i, s] += K[s] * innovation[s]
                 # P = F (P - K H P) F' + Q
-                if needs_covariance:
-                    for j in range(i + 1):
-                        ff = f * F[j]
-                        for s in range(_BLOCK):
-                            P[i, j, s] = _flushed(ff * (P[i, j, s] - K[i, s] * PH[j, s]))
+                for j in range(i + 1):
+                    decay = F[i] * F[j]
                     for s in range(_BLOCK):
-                        P[i, i, s] += Q[i, s]
+                        P[i, j, s] = _flushed(decay * (P[i, j, s] - K[s] * PH[j, s]))
+                renewed = 1 - F[i] ** 2
+                for s in range(_BLOCK):
+                    P[i, i, s] += renewed * stationary[i, s]
+
+        # x = F x
+        for i in range(n):
+            decay = F[i]
+            for s in range(_BLOCK):
+                x[i, s] = _flushed(decay * x[i, s])
 
 
 @compiled

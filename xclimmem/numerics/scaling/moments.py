@@ -30,10 +30,11 @@ class Windows(NamedTuple):
 
     def log_fluctuations(self, moments: np.ndarray) -> np.ndarray:
         """log F_q(s) for ascending moments, as (series, moment, scale), without flat windows."""
-        used = self.squares > _FLAT
+        is_used = self.squares > _FLAT
         # A window that is not used gets 1, which is safe to invert and adds no logarithm.
-        f = np.sqrt(np.where(used, self.squares, 1))
-        count = self._sums(used.astype(float))
+        f = np.where(is_used, self.squares, 1)
+        f, used = np.sqrt(f, out=f), is_used.astype(float)
+        count = self._sums(used)
         logs = np.empty((len(f), len(moments), len(self.edges) - 1))
         if 0 in moments:
             logs[:, moments == 0] = (self._sums(np.log(f)) / count)[:, None]
@@ -63,7 +64,7 @@ def _powers(base: np.ndarray, exponents: np.ndarray, used: np.ndarray) -> Iterat
 
     Raising to a power is slow. So each is the last times a factor, which even steps of q share.
     """
-    power, factor, last_step = used.astype(float), base, 1.0
+    power, factor, last_step = used.copy(), base, 1.0
     for step in np.diff(exponents, prepend=0).tolist():
         if abs(step - last_step) > 1e-12:
             factor, last_step = base**step, step
