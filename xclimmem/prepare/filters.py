@@ -38,7 +38,8 @@ def recent_means(batch: Batch, rows: np.ndarray, steps: int, year: float) -> np.
     n = min(most, batch.values.shape[1] // steps)
     first = (batch.stop[rows] - n * steps).clip(0)
     recent = sliding_window_view(batch.values, n * steps, axis=1)[rows, first]
-    return recent if steps == 1 else recent.reshape(len(rows), n, steps).mean(axis=2)
+    # NumPy's mean is several times slower along so short an axis.
+    return np.einsum("ijk->ij", recent.reshape(len(rows), n, steps)) / steps
 
 
 def filter_width(values: np.ndarray, *, within_year: bool = False) -> np.ndarray:

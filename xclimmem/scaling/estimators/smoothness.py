@@ -31,8 +31,8 @@ def are_smoothed(
         judged = suspect & ((batch.cycle_terms[rows] > 0) | (steps >= seasons))
         means = recent_means(batch, rows[judged], steps, seasons)
         found[judged] = filter_width(means, within_year=steps < seasons) > 1
-        hits = judged & found
-        found[hits] = _speak_for(means[found[judged]], batch.values[rows[hits]])
+        if (hits := judged & found).any():
+            found[hits] = _speak_for(means[found[judged]], batch.values[rows[hits]])
         steps *= _COARSER
         if 4 * steps >= scales[-1]:
             break
